@@ -1,0 +1,169 @@
+//! A game in progress, and the order of a tick.
+
+use std::sync::Arc;
+
+use crate::command::Command;
+use crate::digest::fold;
+use crate::event::Event;
+use crate::index::Bodies;
+use crate::message::{Message, Object};
+use crate::random::{Purpose, Stream};
+use crate::state::{Life, Phase, State};
+use crate::world::World;
+
+/// A [`State`] in a [`World`], and what its last tick gave out.
+#[derive(Clone, Debug)]
+pub struct Game {
+    pub(crate) world: Arc<World>,
+    pub(crate) state: State,
+    pub(crate) output: Output,
+    // The rest follows from the state.
+    pub(crate) bodies: Bodies,
+    pub(crate) cookie_stream: Stream,
+    pub(crate) mine_stream: Stream,
+    /// The robots that have not left the arena, in seat order.
+    pub(crate) seated: Vec<usize>,
+    /// Whether a shot, a cookie or a mine has ended in this tick.
+    pub(crate) has_gaps: bool,
+}
+
+/// A tick's messages and events.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Output {
+    /// One list for each robot, or none at all if only the digest is wanted.
+    inboxes: Vec<Vec<Message>>,
+    events: Vec<Event>,
+    hash: u64,
+}
+
+impl Output {
+    #[inline(always)]
+    pub fn send(&mut self, robot: usize, message: Message) {
+        self.hash = message.fold_into(self.hash, robot);
+        if let Some(inbox) = self.inboxes.get_mut(robot) {
+            inbox.push(message);
+        }
+    }
+
+    pub fn record(&mut self, event: Event) {
+        self.hash = event.fold_into(self.hash);
+        self.events.push(event);
+    }
+}
+
+impl Game {
+    /// Takes up a game from any state.
+    pub fn new(world: Arc<World>, state: State) -> Game {
+        let (rules, progress) = (world.rules(), &state.game);
+        let radii = [rules.robot_radius, rules.shot_radius, 0.0, rules.cookie_radius, rules.mine_radius];
+        let mut game = Game {
+            output: Output { inboxes: vec![Vec::new(); state.robots.len()], ..Output::default() },
+            bodies: Bodies::new(world.arena().boundary, radii),
+            cookie_stream: Stream::after(progress.seed, Purpose::Cookies, progress.cookie_draws),
+            mine_stream: Stream::after(progress.seed, Purpose::Mines, progress.mine_draws),
+            seated: state.seats().filter(|&robot| state.robots[robot].life != Life::Gone).collect(),
+            has_gaps: false,
+            world,
+            state,
+        };
+        let State { shots, cookies, mines, .. } = &game.state;
+        game.reindex(game.seated.len() + shots.len() + cookies.len() + mines.len());
+        game
+    }
+
+    /// Stops keeping messages, which is faster. The digest still covers them.
+    pub fn without_messages(mut self) -> Game {
+        self.output.inboxes.clear();
+        self
+    }
+
+    /// Plays the next tick, `dt_us` microseconds long, and returns the digest of its state, messages and events.
+    ///
+    /// `batch` gives the commands of the robot at a place in the roster. Tick 0 takes no time: it obeys start-up
+    /// commands and announces the game. Once the game is over, nothing more happens.
+    pub fn step<'a>(&mut self, dt_us: u32, batch: impl Fn(usize) -> &'a [Command]) -> u64 {
+        self.output.inboxes.iter_mut().for_each(Vec::clear);
+        self.output.events.clear();
+        self.output.hash = 0;
+        if self.state.game.phase != Phase::Over {
+            for seat in 0..self.seated.len() {
+                let robot = self.seated[seat];
+                if let commands @ [_, ..] = batch(robot) {
+                    self.obey(robot, commands);
+                }
+            }
+            self.play(dt_us);
+        }
+        fold(self.state.digest(), self.output.hash)
+    }
+
+    /// The rest of a tick, after the commands.
+    fn play(&mut self, dt_us: u32) {
+        if self.state.game.phase == Phase::Ready {
+            return self.announce();
+        }
+        let (dt, progress) = (f64::from(dt_us) / 1e6, &mut self.state.game);
+        progress.tick = progress.next_tick();
+        progress.time_us += u64::from(dt_us);
+        self.fly_shots(dt);
+        self.update_robots(dt);
+        self.count_the_dead();
+        if !self.finish_if_decided() {
+            self.scatter_items(dt);
+        }
+        if std::mem::take(&mut self.has_gaps) {
+            self.bodies.close_up(Object::Shot, &mut self.state.shots);
+            self.bodies.close_up(Object::Cookie, &mut self.state.cookies);
+            self.bodies.close_up(Object::Mine, &mut self.state.mines);
+        }
+        if let Some(count) = self.bodies.outgrown() {
+            self.reindex(count);
+        }
+    }
+
+    fn announce(&mut self) {
+        self.state.game.phase = Phase::Playing;
+        for &robot in &self.seated {
+            self.output.send(robot, Message::GameStarts);
+            self.output.send(robot, Message::RobotsLeft(self.seated.len() as u32));
+            for (option, value) in (0..).zip(self.world.rules().game_options()) {
+                self.output.send(robot, Message::GameOption { option, value });
+            }
+        }
+    }
+
+    /// Builds the index of bodies anew, with room for `count`.
+    pub(crate) fn reindex(&mut self, count: usize) {
+        let (State { robots, shots, cookies, mines, .. }, bodies) = (&self.state, &mut self.bodies);
+        bodies.reset(count);
+        robots.iter().for_each(|robot| bodies.push(Object::Robot, (robot.life != Life::Gone).then(|| robot.centre())));
+        shots.iter().for_each(|shot| bodies.push(Object::Shot, Some(shot.centre())));
+        cookies.iter().for_each(|cookie| bodies.push(Object::Cookie, Some(cookie.centre())));
+        mines.iter().for_each(|mine| bodies.push(Object::Mine, Some(mine.centre())));
+    }
+
+    /// The rules and the arena.
+    pub fn world(&self) -> &Arc<World> {
+        &self.world
+    }
+
+    /// The state after the last tick.
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// What the last tick sent the robot at this place in the roster.
+    pub fn messages(&self, robot: usize) -> &[Message] {
+        self.output.inboxes.get(robot).map_or(&[], Vec::as_slice)
+    }
+
+    /// What happened in the last tick.
+    pub fn events(&self) -> &[Event] {
+        &self.output.events
+    }
+
+    /// Whether the game has ended.
+    pub fn is_over(&self) -> bool {
+        self.state.game.phase == Phase::Over
+    }
+}

@@ -1,0 +1,233 @@
+//! The rules of a game, with their keys, ranges and the original's labels.
+
+use std::f64::consts::{PI, TAU};
+
+use crate::math::rint;
+use crate::text::{number, unknown};
+
+/// How points are given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scoring {
+    /// A point for each robot outlived, and one for taking part.
+    Survival,
+    /// A point for each fatal blow, and one for taking part.
+    Kills,
+}
+
+/// The description of one rule.
+#[derive(Debug)]
+pub struct Rule {
+    /// Its name in `--set`, TOML and logs.
+    pub key: &'static str,
+    /// Its name in the original's files; empty if the original has no such option.
+    pub label: &'static str,
+    /// The least and the greatest value.
+    pub range: (f64, f64),
+    whole: bool,
+    choices: &'static [&'static str],
+    get: fn(&Rules) -> f64,
+    set: fn(&mut Rules, f64),
+}
+
+/// A rule's type. In files and logs every rule is a number.
+trait Value: Copy {
+    const WHOLE: bool = true;
+    const CHOICES: &'static [&'static str] = &[];
+    fn to_number(self) -> f64;
+    fn from_number(number: f64) -> Self;
+}
+
+impl Value for f64 {
+    const WHOLE: bool = false;
+    fn to_number(self) -> f64 {
+        self
+    }
+    fn from_number(number: f64) -> f64 {
+        number
+    }
+}
+
+impl Value for u32 {
+    fn to_number(self) -> f64 {
+        f64::from(self)
+    }
+    fn from_number(number: f64) -> u32 {
+        number as u32
+    }
+}
+
+impl Value for Scoring {
+    const CHOICES: &'static [&'static str] = &["survival", "kills"];
+    fn to_number(self) -> f64 {
+        f64::from(self as u8)
+    }
+    fn from_number(number: f64) -> Scoring {
+        if number == 0.0 { Scoring::Survival } else { Scoring::Kills }
+    }
+}
+
+macro_rules! rules {
+    ($($key:ident: $type:ty = $default:expr, $low:expr, $high:expr, $label:literal;)*) => {
+        /// The rules of a game. Those from `timescale` on steer the host and not the physics.
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct Rules {
+            $(#[doc = concat!("`", stringify!($key), "`: see `docs/rules.md`.")] pub $key: $type,)*
+        }
+
+        impl Default for Rules {
+            fn default() -> Rules {
+                Rules { $($key: $default,)* }
+            }
+        }
+
+        /// Every rule.
+        pub static RULES: &[Rule] = &[$(Rule {
+            key: stringify!($key),
+            label: $label,
+            range: ($low, $high),
+            whole: <$type>::WHOLE,
+            choices: <$type>::CHOICES,
+            get: |rules| rules.$key.to_number(),
+            set: |rules, number| rules.$key = Value::from_number(number),
+        },)*];
+    };
+}
+
+rules! {
+    gravity: f64 = 9.82, 0.2, 20.0, "Gravitational Constant";
+    air_resistance: f64 = 0.005, 0.0, 1.0, "Air resistance";
+    roll_friction: f64 = 0.002, 0.0, 1.0, "Roll friction";
+    slide_friction: f64 = 0.1, 0.0, 5.0, "Slide/brake friction";
+    max_acceleration: f64 = 2.0, 0.1, 10.0, "Robot max acceleration";
+    min_acceleration: f64 = -0.5, -10.0, 0.0, "Robot min acceleration";
+    robot_radius: f64 = 0.5, 0.1, 10.0, "Robot radius";
+    robot_mass: f64 = 1.0, 0.01, 100.0, "Robot mass";
+    robot_bounce: f64 = 0.7, 0.0, 1.0, "Robot bounce coefficient";
+    robot_hardness: f64 = 0.5, 0.0, 1.0, "Robot hardness coefficient";
+    robot_protection: f64 = 0.5, 0.0, 1.0, "Robot protection coefficient";
+    front_bounce: f64 = 0.7, 0.0, 1.0, "Robot front bounce coefficient";
+    front_hardness: f64 = 0.9, 0.0, 1.0, "Robot front hardness coefficient";
+    front_protection: f64 = 0.9, 0.0, 1.0, "Robot front protection coefficient";
+    front_size: f64 = PI / 3.0, 0.0, TAU, "Robot frontsize [radians]";
+    start_energy: f64 = 100.0, 0.01, 1e4, "Robot start energy";
+    max_energy: f64 = 120.0, 0.01, 1e4, "Robot max energy";
+    robot_max_rotate: f64 = PI / 4.0, PI / 25.0, 10.0 * PI, "Robot max rotate speed [rad/s]";
+    cannon_max_rotate: f64 = PI / 2.0, PI / 25.0, 10.0 * PI, "Robot cannon max rotate speed [rad/s]";
+    radar_max_rotate: f64 = TAU / 3.0, PI / 25.0, 10.0 * PI, "Robot radar max rotate speed [rad/s]";
+    shot_radius: f64 = 0.1, 0.01, 1.0, "Shot radius";
+    shot_speed: f64 = 10.0, 0.1, 100.0, "Shot speed";
+    shooting_penalty: f64 = 0.075, 0.0, 1.0, "Shooting penalty (times shot energy)";
+    shot_min_energy: f64 = 0.5, 0.0, 100.0, "Shot min energy";
+    shot_max_energy: f64 = 30.0, 0.0, 1e8, "Shot max energy";
+    shot_recharge: f64 = 10.0, 0.0, 1e8, "Shot energy increase speed [energy/s]";
+    cookie_max_energy: f64 = 15.0, 0.0, 1e8, "Cookie max energy";
+    cookie_min_energy: f64 = 10.0, 0.0, 1e8, "Cookie min energy";
+    cookie_frequency: f64 = 0.03, 0.0, 1e8, "Cookie frequency [cookies per second]";
+    cookie_radius: f64 = 0.3, 0.01, 1.0, "Cookie radius";
+    mine_max_energy: f64 = 25.0, 0.0, 1e8, "Mine max energy";
+    mine_min_energy: f64 = 15.0, 0.0, 1e8, "Mine min energy";
+    mine_frequency: f64 = 0.06, 0.0, 1e8, "Mine frequency [mines per second]";
+    mine_radius: f64 = 0.3, 0.01, 1.0, "Mine radius";
+    arena_scale: f64 = 1.0, 0.001, 1000.0, "Arena scale";
+    timeout: f64 = 120.0, 1.0, 1e8, "Timeout [s]";
+    send_coordinates: u32 = 2, 0.0, 2.0, "Send robot coordinates";
+    energy_levels: u32 = 10, 1.0, 100.0, "Robot energy levels";
+    update_interval: f64 = 0.05, 0.01, 1.0, "Update interval [s]";
+    scoring: Scoring = Scoring::Survival, 0.0, 1.0, "";
+    debug_level: u32 = 0, 0.0, 5.0, "";
+    timescale: f64 = 1.0, 0.01, 1000.0, "Timescale";
+    max_timestep: f64 = 0.1, 0.001, 1.0, "Max timestep";
+    startup_time: f64 = 2.0, 0.1, 1000.0, "Robot startup time [s]";
+    cpu_start: f64 = 5.0, 0.01, 1e8, "Start CPU time [s]";
+    cpu_extra: f64 = 2.5, 0.01, 1e8, "Extra CPU time [s]";
+    cpu_period: f64 = 60.0, 0.1, 1e8, "Extra CPU period [s]";
+    cpu_warning: f64 = 0.9, 0.0, 1.0, "CPU time warning percentage";
+    cpu_check_interval: f64 = 1.0, 0.01, 1e8, "Process check interval";
+    log_every: u32 = 1, 1.0, 1e6, "Logging frequency [Each nth update interval]";
+    max_robots: u32 = 120, 2.0, 120.0, "Max robots allowed simultaneously";
+}
+
+impl Rule {
+    /// The rule with this key, in any letter case.
+    pub fn named(key: &str) -> Result<&'static Rule, String> {
+        let found = RULES.iter().find(|rule| rule.key.eq_ignore_ascii_case(key));
+        found.ok_or_else(|| unknown("rule", key, RULES.iter().map(|rule| rule.key)))
+    }
+
+    /// Its value in `rules`. A choice is its place in the list of choices.
+    pub fn get(&self, rules: &Rules) -> f64 {
+        (self.get)(rules)
+    }
+
+    /// Its value in `rules` as people write it.
+    pub fn show(&self, rules: &Rules) -> String {
+        let value = self.get(rules);
+        self.choices.get(value as usize).map_or_else(|| value.to_string(), |choice| choice.to_string())
+    }
+
+    /// Sets it, or says what it may be.
+    pub fn set(&self, rules: &mut Rules, value: f64) -> Result<(), String> {
+        let (key, (low, high)) = (self.key, self.range);
+        // Option files hold six digits, so 2π is written as 6.28319: a hair past the limit that it stands for.
+        let slack = |limit: f64| if limit == rint(limit * 1e3) / 1e3 { 0.0 } else { 1e-5 * limit };
+        if !(low - slack(low)..=high + slack(high)).contains(&value) {
+            return Err(format!("{key} is {value}, expected {} to {}", low as f32, high as f32));
+        }
+        if self.whole && value != rint(value) {
+            return Err(format!("{key} is {value}, expected a whole number"));
+        }
+        (self.set)(rules, value.clamp(low, high));
+        Ok(())
+    }
+
+    /// Sets it from a number or a choice as typed.
+    pub fn set_text(&self, rules: &mut Rules, text: &str) -> Result<(), String> {
+        if self.choices.is_empty() {
+            return self.set(rules, number(text).map_err(|problem| format!("{}: {problem}", self.key))?);
+        }
+        let choice = self.choices.iter().position(|choice| choice.eq_ignore_ascii_case(text));
+        self.set(rules, choice.ok_or_else(|| unknown(self.key, text, self.choices.iter().copied()))? as f64)
+    }
+}
+
+impl Rules {
+    /// Says so if two rules contradict each other.
+    pub fn check(&self) -> Result<(), String> {
+        let ranges = [
+            ("cookie", self.cookie_min_energy, self.cookie_max_energy),
+            ("mine", self.mine_min_energy, self.mine_max_energy),
+        ];
+        match ranges.into_iter().find(|(_, low, high)| low > high) {
+            Some((kind, low, high)) => {
+                Err(format!("{kind}_min_energy is {low}, expected at most {kind}_max_energy, which is {high}"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The length of a tick on the lockstep clock, in microseconds.
+    pub fn tick_micros(&self) -> u32 {
+        rint(self.update_interval * 1e6) as u32
+    }
+
+    /// The values that `GameOption` reports, in the order of their numbers.
+    pub(crate) fn game_options(&self) -> [f64; 15] {
+        [
+            self.robot_max_rotate,
+            self.cannon_max_rotate,
+            self.radar_max_rotate,
+            self.max_acceleration,
+            self.min_acceleration,
+            self.start_energy,
+            self.max_energy,
+            self.energy_levels.into(),
+            self.shot_speed,
+            self.shot_min_energy,
+            self.shot_max_energy,
+            self.shot_recharge,
+            self.timeout,
+            self.debug_level.into(),
+            self.send_coordinates.into(),
+        ]
+    }
+}

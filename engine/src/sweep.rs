@@ -1,0 +1,128 @@
+//! The one question from which all contact comes: what does a moving disc touch first, and when?
+
+use crate::arena::disc_time;
+use crate::game::Game;
+use crate::index::Body;
+use crate::math::{Vec2, vec2};
+use crate::message::Object;
+
+/// How far the radar sees, and what it reports when it sees nothing.
+pub(crate) const RADAR_RANGE: f64 = 1e10;
+
+/// The first thing touched so far.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Contact {
+    pub time: f64,
+    pub body: Body,
+}
+
+impl Contact {
+    pub fn none_within(time: f64) -> Contact {
+        Contact { time, body: Body::NONE }
+    }
+
+    /// Takes another touch if it is sooner, or as soon and of a lower `rank`.
+    #[inline(always)]
+    pub fn offer(&mut self, time: f64, body: Body, rank: impl Fn(Body) -> Body) {
+        if time < self.time || (time == self.time && rank(body) < rank(self.body)) {
+            *self = Contact { time, body };
+        }
+    }
+
+    fn found(self) -> Option<Contact> {
+        (self.body != Body::NONE).then_some(self)
+    }
+}
+
+impl Game {
+    /// What a disc of radius `size` touches first `within` this time. It never touches `itself`.
+    #[inline(always)]
+    pub(crate) fn sweep(&self, from: Vec2, velocity: Vec2, size: f64, within: f64, itself: Body) -> Option<Contact> {
+        if velocity.dot(velocity) == 0.0 {
+            return None;
+        }
+        let mut first = Contact::none_within(within);
+        self.world.sweep(from, velocity, size, &mut first);
+        let half = velocity * (within / 2.0);
+        self.bodies.near(from + half, vec2(half.x.abs() + size, half.y.abs() + size), itself, |body| {
+            self.test(body, from, velocity, size, &mut first);
+        });
+        #[cfg(test)]
+        assert_eq!(first, self.plain_sweep(from, velocity, size, within, itself));
+        first.found()
+    }
+
+    /// What a point touches first along a unit vector. The time is then a distance.
+    #[inline(always)]
+    pub(crate) fn ray(&self, from: Vec2, direction: Vec2, itself: Body) -> Option<Contact> {
+        let mut first = Contact::none_within(RADAR_RANGE);
+        self.world.ray(from, direction, &mut first);
+        self.bodies.along(from, direction, first.time, itself, |body| {
+            self.test(body, from, direction, 0.0, &mut first);
+            first.time
+        });
+        #[cfg(test)]
+        assert_eq!(first, self.plain_sweep(from, direction, 0.0, RADAR_RANGE, itself));
+        first.found()
+    }
+
+    /// Whether a disc placed here touches nothing and is not outside the arena.
+    pub(crate) fn has_room(&self, centre: Vec2, size: f64) -> bool {
+        let overlaps = |body: Body| (self.centre(body) - centre).length() < self.bodies.radius(body.kind()) + size;
+        let mut taken = false;
+        self.bodies.near(centre, vec2(size, size), Body::NONE, |body| taken |= overlaps(body));
+        #[cfg(test)]
+        assert_eq!(taken, self.every_body().any(overlaps));
+        !taken && self.world.has_room(centre, size)
+    }
+
+    /// Where a robot, a shot, a cookie or a mine is.
+    #[inline(always)]
+    pub(crate) fn centre(&self, body: Body) -> Vec2 {
+        match body.kind() {
+            Object::Robot => self.state.robots[body.index()].centre(),
+            Object::Shot => self.state.shots[body.index()].centre(),
+            Object::Cookie => self.state.cookies[body.index()].centre(),
+            Object::Mine => self.state.mines[body.index()].centre(),
+            Object::Wall => unreachable!("a wall is not a disc"),
+        }
+    }
+
+    fn test(&self, body: Body, from: Vec2, velocity: Vec2, size: f64, first: &mut Contact) {
+        if let Some(time) = disc_time(self.centre(body), self.bodies.radius(body.kind()) + size, from, velocity) {
+            first.offer(time, body, |body| self.rank(body));
+        }
+    }
+
+    /// The order of ties, in which robots go by their seats.
+    fn rank(&self, body: Body) -> Body {
+        let (shift, count) = (self.state.game.seat_shift as usize, self.state.robots.len());
+        if body.kind() == Object::Robot { Body::new(Object::Robot, (body.index() + count - shift) % count) } else { body }
+    }
+}
+
+/// The rules as written, with no index. Every query that a test makes is held against them.
+#[cfg(test)]
+impl Game {
+    fn every_body(&self) -> impl Iterator<Item = Body> {
+        let all = |kind, count| (0..count).map(move |index| Body::new(kind, index));
+        let state = &self.state;
+        (state.seats().map(|robot| Body::new(Object::Robot, robot)))
+            .chain(all(Object::Shot, state.shots.len()))
+            .chain(all(Object::Cookie, state.cookies.len()))
+            .chain(all(Object::Mine, state.mines.len()))
+            .filter(|body| self.bodies.contains(*body))
+    }
+
+    fn plain_sweep(&self, from: Vec2, velocity: Vec2, size: f64, within: f64, itself: Body) -> Contact {
+        let discs = self.every_body().filter(|body| *body != itself);
+        let discs = discs.map(|body| (body, disc_time(self.centre(body), self.bodies.radius(body.kind()) + size, from, velocity)));
+        let walls = self.world.arena().walls.iter().enumerate();
+        let walls = walls.map(|(index, wall)| (Body::new(Object::Wall, index), wall.shape.time(from, velocity, size)));
+        let touches = discs.chain(walls).filter_map(|(body, time)| Some(Contact { time: time?, body }));
+        // Of equals, `min_by` keeps the first: the older one.
+        let order = |contact: &Contact| (contact.time, contact.body.kind() as u8);
+        let first = touches.filter(|contact| contact.time <= within).min_by(|a, b| order(a).partial_cmp(&order(b)).unwrap());
+        first.unwrap_or(Contact::none_within(within))
+    }
+}

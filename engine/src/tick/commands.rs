@@ -1,0 +1,111 @@
+//! Step 1: obeying commands.
+
+use crate::command::Command;
+use crate::event::{Event, EventKind};
+use crate::game::Game;
+use crate::limits;
+use crate::message::{Message, Warning};
+use crate::state::Phase;
+
+/// Real robots read a warning's text into 80 bytes.
+const WARNING_BYTES: usize = 60;
+
+type Obeyed<'a> = Result<(), (Warning, &'a str)>;
+
+impl Game {
+    /// Applies one robot's commands. One that dies of its own shot finishes its batch.
+    pub(crate) fn obey(&mut self, robot: usize, commands: &[Command]) {
+        if !self.state.robots[robot].is_alive() {
+            return;
+        }
+        let (in_game, mut starting_up, mut warnings) = (self.state.game.phase == Phase::Playing, false, 0);
+        for command in commands {
+            let obeyed = if in_game { self.drive(robot, command) } else { self.prepare(robot, command, &mut starting_up) };
+            if let Err((kind, text)) = obeyed
+                && warnings < limits::WARNINGS
+            {
+                warnings += 1;
+                let text = text[..text.floor_char_boundary(WARNING_BYTES)].into();
+                self.output.send(robot, Message::Warning { kind, text });
+            }
+        }
+    }
+
+    /// A command during the game.
+    #[inline(always)]
+    fn drive<'a>(&mut self, index: usize, command: &'a Command) -> Obeyed<'a> {
+        let (rules, robot) = (self.world.rules(), &mut self.state.robots[index]);
+        let finite = |numbers: &[f64]| match numbers.iter().all(|number| number.is_finite()) {
+            true => Ok(()),
+            false => Err((Warning::UnknownMessage, command.verb().keyword)),
+        };
+        match *command {
+            Command::Accelerate(amount) => {
+                finite(&[amount])?;
+                robot.acceleration = amount.clamp(rules.min_acceleration, rules.max_acceleration);
+            }
+            Command::Brake(share) | Command::Break(share) => {
+                finite(&[share])?;
+                robot.brake = share.clamp(0.0, 1.0);
+                if matches!(command, Command::Break(_)) {
+                    return Err((Warning::ObsoleteKeyword, "Break"));
+                }
+            }
+            Command::Rotate { parts, speed } => {
+                finite(&[speed])?;
+                robot.rotate(rules, parts, speed);
+            }
+            Command::RotateAmount { parts, speed, angle } => {
+                finite(&[speed, angle])?;
+                robot.rotate_amount(rules, parts, speed, angle);
+            }
+            Command::RotateTo { parts, speed, angle } => {
+                finite(&[speed, angle])?;
+                robot.rotate_to(rules, parts, speed, angle);
+            }
+            Command::Sweep { parts, speed, low, high } => {
+                finite(&[speed, low, high])?;
+                robot.sweep(rules, parts, speed, low, high);
+            }
+            Command::Shoot(energy) => {
+                finite(&[energy])?;
+                self.shoot(index, energy);
+            }
+            Command::DebugLine(_) | Command::DebugCircle(_) if rules.debug_level == 5 => {
+                finite(&command.disassemble().1.reals)?;
+            }
+            _ => return self.at_any_time(index, command),
+        }
+        Ok(())
+    }
+
+    /// A command on tick 0: from a new process, or else in answer to the end of the last game.
+    #[cold]
+    fn prepare<'a>(&mut self, index: usize, command: &'a Command, starting_up: &mut bool) -> Obeyed<'a> {
+        let robot = &mut self.state.robots[index];
+        match *command {
+            Command::Started => (*starting_up, robot.rotation_reports) = (true, 0),
+            // The robot could not know that the game was over when it answered the radar, so it gets no warning.
+            _ if !*starting_up && command.is_from_robot() => {}
+            Command::RobotOption { option: 1, value } => robot.rotation_reports = value.clamp(0, 2) as u32,
+            Command::RobotOption { option: 0 | 2 | 3, .. } | Command::Name(_) | Command::Colour { .. } => {}
+            Command::RobotOption { .. } => return Err((Warning::UnknownOption, "RobotOption")),
+            _ => return self.at_any_time(index, command),
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn at_any_time<'a>(&mut self, robot: usize, command: &'a Command) -> Obeyed<'a> {
+        match command {
+            Command::Print(_) | Command::Debug(_) | Command::Started | Command::Sent(_) => {}
+            Command::Unknown(line) => return Err((Warning::UnknownMessage, line.split_whitespace().next().unwrap_or("?"))),
+            Command::Exited(_) | Command::Disqualified => {
+                self.change_energy(Event::of(EventKind::Forfeit, robot), -self.state.robots[robot].energy);
+            }
+            Command::Late => self.output.record(Event::of(EventKind::LateTurn, robot)),
+            _ => return Err((Warning::WrongMoment, command.verb().keyword)),
+        }
+        Ok(())
+    }
+}

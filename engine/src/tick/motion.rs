@@ -1,0 +1,113 @@
+//! Moving a robot, and what it runs into.
+
+use crate::event::{Event, EventKind};
+use crate::game::Game;
+use crate::index::Body;
+use crate::math::{Vec2, max, wrap};
+use crate::message::{Message, Object};
+use crate::state::RobotId;
+
+/// After this many sweeps in a tick, a robot advances a little whatever is in the way, to get out of a corner.
+const PATIENT_SWEEPS: u32 = 10;
+/// After this many, it stays where it is.
+const MOST_SWEEPS: u32 = 65;
+/// Walls with a bounce above 1 would otherwise speed a robot up without bound.
+const TOP_BOUNCE_SPEED: f64 = 1000.0;
+
+/// The side of a robot that meets something.
+pub(super) struct Material {
+    bounce: f64,
+    hardness: f64,
+    protection: f64,
+}
+
+impl Game {
+    #[inline(always)]
+    pub(super) fn move_robot(&mut self, index: usize, dt: f64) {
+        let (body, size, epsilon) = (Body::new(Object::Robot, index), self.world.rules().robot_radius, dt / 50.0);
+        let mut left = dt;
+        for sweeps in 0..MOST_SWEEPS {
+            let robot = &self.state.robots[index];
+            let (centre, velocity) = (robot.centre(), robot.velocity());
+            let Some(contact) = self.sweep(centre, velocity, size, left, body) else {
+                return self.put(index, centre + velocity * left);
+            };
+            let time = if sweeps < PATIENT_SWEEPS { contact.time } else { max(contact.time, epsilon) };
+            self.put(index, centre + velocity * time);
+            left -= time;
+            self.run_into(index, contact.body, epsilon);
+            if contact.body.kind() == Object::Robot || !self.state.robots[index].is_alive() || left <= 0.0 {
+                return;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn put(&mut self, index: usize, centre: Vec2) {
+        let robot = &mut self.state.robots[index];
+        (robot.x, robot.y) = (centre.x, centre.y);
+        self.bodies.move_to(Body::new(Object::Robot, index), centre);
+    }
+
+    #[cold]
+    fn run_into(&mut self, index: usize, other: Body, nudge: f64) {
+        let (kind, change) = match other.kind() {
+            Object::Wall => return self.bounce_off_wall(index, other.index(), nudge),
+            Object::Robot => return self.bounce_off_robot(index, other.index()),
+            Object::Shot => {
+                self.end(other);
+                return self.strike(&{ self.state.shots[other.index()] }, Body::new(Object::Robot, index));
+            }
+            Object::Cookie => (EventKind::CookieEaten, self.state.cookies[other.index()].energy),
+            Object::Mine => (EventKind::MineHit, -self.state.mines[other.index()].energy),
+        };
+        self.end(other);
+        self.report_collision(index, other.kind(), self.centre(other) - self.state.robots[index].centre());
+        self.change_energy(Event::of(kind, index), change);
+    }
+
+    fn bounce_off_wall(&mut self, index: usize, wall: usize, nudge: f64) {
+        let (wall, robot) = (&self.world.arena().walls[wall], &self.state.robots[index]);
+        let (centre, velocity, wall_bounce, wall_hardness) = (robot.centre(), robot.velocity(), wall.bounce, wall.hardness);
+        let normal = wall.shape.normal(centre);
+        let material = self.report_collision(index, Object::Wall, -normal);
+        let bounce = material.bounce * wall_bounce;
+        let kick = normal * (-(1.0 + bounce) * velocity.dot(normal));
+        let (after, speed) = (velocity + kick, (velocity + kick).length());
+        self.state.robots[index].set_velocity(if speed > TOP_BOUNCE_SPEED { after * (TOP_BOUNCE_SPEED / speed) } else { after });
+        self.put(index, centre + normal * nudge);
+        let injury = self.injury(kick, bounce, &material, wall_hardness);
+        self.change_energy(Event::of(EventKind::WallCollision, index), -injury);
+    }
+
+    fn bounce_off_robot(&mut self, mover: usize, struck: usize) {
+        let (a, b) = (&self.state.robots[mover], &self.state.robots[struck]);
+        let (line, closing) = ((b.centre() - a.centre()).unit(), b.velocity() - a.velocity());
+        let sides = [self.report_collision(mover, Object::Robot, line), self.report_collision(struck, Object::Robot, -line)];
+        let bounce = sides[0].bounce * sides[1].bounce;
+        let kick = line * ((1.0 + bounce) / 2.0 * closing.dot(line));
+        for (index, other, kick, own, met) in [(mover, struck, kick, &sides[0], &sides[1]), (struck, mover, -kick, &sides[1], &sides[0])] {
+            let robot = &mut self.state.robots[index];
+            robot.set_velocity(robot.velocity() + kick);
+            let event = Event { by: Some(RobotId::at(other)), ..Event::of(EventKind::RobotCollision, index) };
+            self.change_energy(event, -self.injury(kick, bounce, own, met.hardness));
+        }
+    }
+
+    /// The energy that a change of velocity costs. It is negative for a bounce above 1.
+    fn injury(&self, kick: Vec2, bounce: f64, own: &Material, other_hardness: f64) -> f64 {
+        let kinetic = 0.5 * self.world.rules().robot_mass * kick.dot(kick);
+        kinetic * 0.5 * (own.hardness + other_hardness) * (1.0 - bounce) * (1.0 - own.protection)
+    }
+
+    /// Tells a robot that it has met something that lies `towards`, and returns the side that met it.
+    pub(super) fn report_collision(&mut self, index: usize, object: Object, towards: Vec2) -> Material {
+        let (rules, angle) = (self.world.rules(), towards.bearing() - self.state.robots[index].heading);
+        self.output.send(index, Message::Collision { object, angle });
+        if wrap(angle).abs() < rules.front_size / 2.0 {
+            Material { bounce: rules.front_bounce, hardness: rules.front_hardness, protection: rules.front_protection }
+        } else {
+            Material { bounce: rules.robot_bounce, hardness: rules.robot_hardness, protection: rules.robot_protection }
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Firing shots and, as step 2, their flight.
+
+use crate::event::{Event, EventKind};
+use crate::game::Game;
+use crate::index::Body;
+use crate::math::{Vec2, dir, min};
+use crate::message::Object;
+use crate::state::{RobotId, Shot};
+
+impl Game {
+    pub(super) fn shoot(&mut self, index: usize, wanted: f64) {
+        let (rules, robot) = (self.world.rules(), &mut self.state.robots[index]);
+        let energy = min(wanted, robot.shot_energy);
+        if energy < rules.shot_min_energy {
+            return;
+        }
+        robot.shot_energy -= energy;
+        let (centre, aim) = (robot.centre(), dir(robot.heading + robot.cannon));
+        let (barrel, size) = (rules.robot_radius + 1.5 * rules.shot_radius, 1.00001 * rules.shot_radius);
+        let (muzzle, rim) = (centre + aim * barrel, centre + aim * rules.robot_radius);
+        let Vec2 { x: vx, y: vy } = robot.velocity() + aim * rules.shot_speed;
+        let shot = Shot { x: muzzle.x, y: muzzle.y, vx, vy, energy, owner: Some(RobotId::at(index)), id: 0 };
+        let penalty = energy * min(rules.shooting_penalty, 0.5 / self.seated.len() as f64);
+
+        if self.has_room(muzzle, size) {
+            self.state.shots.push(Shot { id: self.state.game.take_id(), ..shot });
+            self.bodies.push(Object::Shot, Some(muzzle));
+        } else {
+            self.point_blank(index, &Shot { x: rim.x, y: rim.y, ..shot }, aim, size, barrel);
+        }
+        self.change_energy(Event { value: energy, ..Event::of(EventKind::ShotFired, index) }, -penalty);
+    }
+
+    #[cold]
+    fn point_blank(&mut self, shooter: usize, shot: &Shot, aim: Vec2, size: f64, barrel: f64) {
+        self.output.record(Event::of(EventKind::PointBlank, shooter));
+        let centre = self.state.robots[shooter].centre();
+        match self.sweep(centre, aim, size, barrel, Body::new(Object::Robot, shooter)).map(|contact| contact.body) {
+            Some(other) if other.kind() == Object::Shot => self.merge(other, shot),
+            Some(target) => self.strike(shot, target),
+            None => {}
+        }
+    }
+
+    pub(crate) fn fly_shots(&mut self, dt: f64) {
+        let size = self.world.rules().shot_radius;
+        for index in 0..self.state.shots.len() {
+            let body = Body::new(Object::Shot, index);
+            if !self.bodies.contains(body) {
+                continue;
+            }
+            let shot = &self.state.shots[index];
+            let (centre, velocity) = (shot.centre(), shot.velocity());
+            match self.sweep(centre, velocity, size, dt, body) {
+                None => {
+                    let (next, shot) = (centre + velocity * dt, &mut self.state.shots[index]);
+                    (shot.x, shot.y) = (next.x, next.y);
+                    self.bodies.move_to(body, next);
+                }
+                Some(contact) => self.stop_shot(body, contact.body),
+            }
+        }
+    }
+
+    #[cold]
+    fn stop_shot(&mut self, shot: Body, target: Body) {
+        if target.kind() == Object::Shot {
+            self.end(target);
+            self.merge(shot, &{ self.state.shots[target.index()] });
+        } else {
+            self.end(shot);
+            self.strike(&{ self.state.shots[shot.index()] }, target);
+        }
+    }
+
+    /// What a shot does to anything but another shot.
+    pub(super) fn strike(&mut self, shot: &Shot, target: Body) {
+        let kind = match target.kind() {
+            Object::Robot => {
+                let robot = target.index();
+                self.report_collision(robot, Object::Shot, shot.centre() - self.centre(target));
+                return self.change_energy(Event { by: shot.owner, ..Event::of(EventKind::ShotHit, robot) }, -shot.energy);
+            }
+            Object::Cookie => EventKind::CookieShot,
+            Object::Mine => EventKind::MineShot,
+            Object::Wall | Object::Shot => return,
+        };
+        self.end(target);
+        self.output.record(Event::new(kind, shot.owner));
+    }
+
+    /// The shot `body` takes in `other`.
+    fn merge(&mut self, body: Body, other: &Shot) {
+        let (rules, shot) = (self.world.rules(), &mut self.state.shots[body.index()]);
+        let total = shot.energy + other.energy;
+        let momentum = shot.velocity() * shot.energy + other.velocity() * other.energy;
+        let velocity = if total > f64::MIN_POSITIVE { momentum * (1.0 / total) } else { Vec2::default() };
+        let energy = (shot.velocity().unit() * shot.energy + other.velocity().unit() * other.energy).dot(velocity.unit());
+        if energy < rules.shot_min_energy || velocity.length() < rules.shot_speed / 2.0 {
+            self.end(body);
+            return self.output.record(Event::new(EventKind::ShotCancel, None));
+        }
+        let owner = if other.energy > shot.energy { other.owner } else { shot.owner };
+        *shot = Shot { vx: velocity.x, vy: velocity.y, energy, owner, ..*shot };
+        self.output.record(Event::new(EventKind::ShotMerge, owner));
+    }
+
+    /// Takes a shot, a cookie or a mine out of the game. Its list is closed up at the end of the tick.
+    pub(super) fn end(&mut self, body: Body) {
+        self.bodies.remove(body);
+        self.has_gaps = true;
+    }
+}

@@ -1,0 +1,115 @@
+//! Turning the body, the cannon and the radar.
+
+use std::f64::consts::TAU;
+
+use crate::command::{BODY, CANNON, RADAR};
+use crate::limits;
+use crate::math::{min, rint};
+use crate::rules::Rules;
+use crate::state::{Robot, Turn, TurnMode};
+
+/// The speed, capped in size by the lowest limit of the parts.
+#[inline(always)]
+fn capped(rules: &Rules, parts: i32, speed: f64) -> f64 {
+    let limit = |part, limit| if parts & part == 0 { f64::INFINITY } else { limit };
+    let turrets = min(limit(CANNON, rules.cannon_max_rotate), limit(RADAR, rules.radar_max_rotate));
+    min(speed.abs(), min(limit(BODY, rules.robot_max_rotate), turrets)).copysign(speed)
+}
+
+fn bounded(angle: f64) -> f64 {
+    angle.clamp(-limits::ANGLE, limits::ANGLE)
+}
+
+/// Shifts an angle by whole turns to lie nearest the target.
+fn shift_towards(angle: &mut f64, target: f64) {
+    *angle -= rint((*angle - target) / TAU) * TAU;
+}
+
+impl Turn {
+    fn by(amount: f64, from: f64, speed: f64) -> Turn {
+        let (speed, mode) = if amount > 0.0 { (speed.abs(), TurnMode::Up) } else { (-speed.abs(), TurnMode::Down) };
+        Turn { speed, low: from + amount, high: from + amount, mode }
+    }
+
+    /// Turns for `dt`. If a limit is reached, returns the level of `RobotOption 1` from which that is reported.
+    #[inline(always)]
+    fn advance(&mut self, angle: &mut f64, dt: f64) -> Option<u32> {
+        *angle += self.speed * dt;
+        *angle = match self.mode {
+            TurnMode::Up | TurnMode::SweepUp if *angle >= self.high => self.high,
+            TurnMode::Down | TurnMode::SweepDown if *angle <= self.low => self.low,
+            _ => return None,
+        };
+        let (turn, level) = match self.mode {
+            TurnMode::SweepUp => (Turn { speed: -self.speed, mode: TurnMode::SweepDown, ..*self }, 2),
+            TurnMode::SweepDown => (Turn { speed: -self.speed, mode: TurnMode::SweepUp, ..*self }, 2),
+            _ => (Turn::default(), 1),
+        };
+        *self = turn;
+        Some(level)
+    }
+}
+
+impl Robot {
+    /// Calls `act` with the bit, the angle and the turn of each part in the mask.
+    #[inline(always)]
+    fn each_part(&mut self, parts: i32, mut act: impl FnMut(i32, &mut f64, &mut Turn)) {
+        if parts & BODY != 0 {
+            act(BODY, &mut self.heading, &mut self.body_turn);
+        }
+        if parts & CANNON != 0 {
+            act(CANNON, &mut self.cannon, &mut self.cannon_turn);
+        }
+        if parts & RADAR != 0 {
+            act(RADAR, &mut self.radar, &mut self.radar_turn);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn rotate(&mut self, rules: &Rules, parts: i32, speed: f64) {
+        let speed = capped(rules, parts, speed);
+        self.each_part(parts, |_, _, turn| *turn = Turn { speed, ..Turn::default() });
+    }
+
+    pub(super) fn rotate_amount(&mut self, rules: &Rules, parts: i32, speed: f64, amount: f64) {
+        let speed = capped(rules, parts, speed);
+        self.each_part(parts, |_, angle, turn| *turn = Turn::by(bounded(amount), *angle, speed));
+    }
+
+    pub(super) fn rotate_to(&mut self, rules: &Rules, parts: i32, speed: f64, target: f64) {
+        let (parts, target) = (parts & !BODY, bounded(target));
+        let speed = capped(rules, parts, speed);
+        self.each_part(parts, |_, angle, turn| {
+            shift_towards(angle, target);
+            *turn = Turn::by(target - *angle, *angle, speed);
+        });
+    }
+
+    pub(super) fn sweep(&mut self, rules: &Rules, parts: i32, speed: f64, low: f64, high: f64) {
+        let (parts, low, high) = (parts & !BODY, bounded(low), bounded(high));
+        let size = capped(rules, parts, speed).abs();
+        // The radar starts from the direction that the cannon ended with.
+        let mut upwards = speed >= 0.0;
+        self.each_part(parts, |_, angle, turn| {
+            shift_towards(angle, (low + high) / 2.0);
+            if turn.speed != 0.0 {
+                upwards = turn.speed > 0.0;
+            }
+            upwards = (upwards || *angle <= low) && *angle < high;
+            let (speed, mode) = if upwards { (size, TurnMode::SweepUp) } else { (-size, TurnMode::SweepDown) };
+            *turn = Turn { speed, low, high, mode };
+        });
+    }
+
+    /// Turns every part for `dt`, and returns the mask of those that report reaching a limit.
+    #[inline(always)]
+    pub(super) fn turn(&mut self, dt: f64) -> i32 {
+        let (wanted, mut reached) = (self.rotation_reports, 0);
+        self.each_part(BODY | CANNON | RADAR, |part, angle, turn| {
+            if turn.advance(angle, dt).is_some_and(|level| wanted >= level) {
+                reached += part;
+            }
+        });
+        reached
+    }
+}
