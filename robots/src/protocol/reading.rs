@@ -78,6 +78,13 @@ pub fn write(value: f64, text: &mut Vec<u8>) {
     }
 }
 
+/// A number as C's `%g` writes it.
+pub fn show(value: f64) -> String {
+    let mut text = Vec::new();
+    write(value, &mut text);
+    String::from_utf8_lossy(&text).into_owned()
+}
+
 #[cfg(test)]
 mod tests {
     use rebattle_engine::random::{Purpose, Stream};

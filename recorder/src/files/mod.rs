@@ -1,0 +1,42 @@
+//! The files that people type: arenas, start layouts, options, tournaments and scenarios.
+
+mod document;
+mod entrant;
+mod options;
+mod scenario_reader;
+mod scenario_writer;
+mod starts;
+mod tournament;
+mod venue;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+pub use entrant::Entrant;
+pub use options::Options;
+pub use starts::{parse_starts, read_starts, starts_to_toml};
+pub use tournament::TournamentFile;
+pub use venue::{StartsChoice, Venue};
+
+use crate::{Error, Result, limits};
+
+/// A typed file's text, without its byte-order mark.
+pub fn read_text(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path).and_then(|file| file.take(limits::TEXT_BYTES + 1).read_to_end(&mut bytes)).map_err(Error::io(path))?;
+    if bytes.len() as u64 > limits::TEXT_BYTES {
+        return Err(Error::file(path, format!("past the limit of {} bytes in a typed file", limits::TEXT_BYTES)));
+    }
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+/// The first file of this name: as given, and then in each of the folders.
+fn find_file(name: &str, folders: &[PathBuf]) -> Option<PathBuf> {
+    std::iter::once(PathBuf::from(name)).chain(folders.iter().map(|folder| folder.join(name))).find(|path| path.exists() && !path.is_dir())
+}
+
+/// A file's name without its folder or its last extension.
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}

@@ -1,0 +1,43 @@
+//! The bytes of a log, apart from any file. `docs/format.md` specifies them.
+
+mod bytes;
+mod chunk;
+mod events;
+mod header;
+mod input;
+mod record;
+mod states;
+
+pub(crate) use bytes::{decode, encode, compress, decompress};
+pub(crate) use chunk::ChunkBuilder;
+pub use chunk::{Chunk, GameLabel};
+pub use events::LoggedEvent;
+pub use header::{ArenaEntry, Header, RobotEntry, TournamentEntry};
+pub use input::Inputs;
+pub use record::Closing;
+pub(crate) use record::{HEAD_BYTES, Head, PREAMBLE_BYTES, RecordKind, SYNC, check_preamble, preamble};
+pub(crate) use states::Columns;
+pub use states::Details;
+
+/// How the bytes are laid out.
+pub const FORMAT_VERSION: u16 = 1;
+
+/// The most that a log, or a file that people type, may hold.
+pub mod limits {
+    /// A record as stored, and each of its sections once decompressed.
+    pub const RECORD_BYTES: usize = 48 << 20;
+    /// Ticks in a chunk.
+    pub const CHUNK_TICKS: u32 = 1024;
+    /// Commands, events or notes in a chunk.
+    pub const CHUNK_ITEMS: usize = 3 << 20;
+    /// The header once decompressed.
+    pub const HEADER_BYTES: usize = 16 << 20;
+    /// Arenas in a sequence.
+    pub const ARENAS: usize = 1000;
+    /// Games in a sequence, and sequences in a tournament.
+    pub const GAMES: u32 = 100_000_000;
+    /// A typed file: an arena, options, a tournament, start layouts or a scenario.
+    pub const TEXT_BYTES: u64 = 16 << 20;
+    /// A label, a name or a team.
+    pub const NAME_BYTES: usize = 512;
+}

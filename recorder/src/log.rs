@@ -1,0 +1,144 @@
+//! An open log: its header, and the way to its chunks.
+
+use std::borrow::Cow;
+use std::collections::VecDeque;
+use std::fs::File;
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rebattle_engine::{Rules, World};
+
+use crate::chunks::Chunks;
+use crate::format::{Columns, HEAD_BYTES, Head, Header, PREAMBLE_BYTES, RecordKind, check_preamble, decode, limits, decompress};
+use crate::{Error, Result};
+
+/// A log this short is read in one call.
+const SHORT_LOG: u64 = 64 * 1024;
+
+/// A log that is open for reading. It may be damaged, unfinished, or still being written.
+pub struct Log {
+    /// What it says before its first game.
+    pub header: Header,
+    /// Its rules. Any that it lacks have their defaults.
+    pub rules: Rules,
+    source: Source,
+    pub(crate) columns: Columns,
+    /// Where the record after the header starts.
+    pub(crate) body: u64,
+    pub(crate) salt: u32,
+}
+
+struct Source {
+    path: PathBuf,
+    length: u64,
+    contents: Contents,
+}
+
+enum Contents {
+    File(File),
+    Bytes(Vec<u8>),
+}
+
+impl Source {
+    /// Up to `count` bytes: fewer at the end.
+    fn read(&self, offset: u64, count: usize) -> Result<Cow<'_, [u8]>> {
+        let count = self.length.saturating_sub(offset).min(count as u64) as usize;
+        match &self.contents {
+            Contents::Bytes(bytes) => Ok(Cow::Borrowed(&bytes[bytes.len().min(offset as usize)..][..count])),
+            Contents::File(file) => {
+                let mut bytes = vec![0; count];
+                file.read_exact_at(&mut bytes, offset).map_err(Error::io(&self.path))?;
+                Ok(Cow::Owned(bytes))
+            }
+        }
+    }
+}
+
+impl Log {
+    /// Opens a log and reads its header. What is appended to the file afterwards is not seen.
+    pub fn open(path: &Path) -> Result<Log> {
+        // Opening a named pipe would wait for a writer, so the kind of file is asked first.
+        let about = path.metadata().map_err(Error::io(path))?;
+        if !about.is_file() {
+            return Err(Error::file(path, "not a Rebattle log, nor a plain file"));
+        }
+        let contents = Contents::File(File::open(path).map_err(Error::io(path))?);
+        let source = Source { path: path.to_owned(), length: about.len(), contents };
+        match source.length {
+            ..=SHORT_LOG => Log::from_bytes(path, source.read(0, SHORT_LOG as usize)?.into_owned()),
+            _ => Log::new(source),
+        }
+    }
+
+    /// Opens a log that is in memory. `name` stands for it in messages.
+    pub fn from_bytes(name: impl Into<PathBuf>, bytes: Vec<u8>) -> Result<Log> {
+        Log::new(Source { path: name.into(), length: bytes.len() as u64, contents: Contents::Bytes(bytes) })
+    }
+
+    fn new(source: Source) -> Result<Log> {
+        let refuse = |problem: String| Error::file(&source.path, problem);
+        let damaged = || refuse("the log's header is damaged".into());
+        let invalid = |problem| refuse(format!("the log's header is intact but invalid: {problem}"));
+        check_preamble(&source.read(0, PREAMBLE_BYTES)?).map_err(refuse)?;
+        let head = Head::parse(&source.read(PREAMBLE_BYTES as u64, HEAD_BYTES)?, 0);
+        let head = head.filter(|head| head.kind == RecordKind::Header).ok_or_else(damaged)?;
+        head.check_limits().map_err(invalid)?;
+        let start = (PREAMBLE_BYTES + HEAD_BYTES) as u64;
+        let payload = source.read(start, head.length as usize)?;
+        if crc32fast::hash(&payload) != head.checksum {
+            return Err(damaged());
+        }
+        let plain = decompress(&payload, limits::HEADER_BYTES).map_err(invalid)?;
+        let (header, _): (Header, _) = decode(&plain).map_err(invalid)?;
+        let rules = header.check().and_then(|()| header.read_rules()).map_err(invalid)?;
+        let (columns, body) = (Columns::new(&header), start + u64::from(head.length));
+        Ok(Log { header, rules, source, columns, body, salt: head.checksum })
+    }
+
+    /// Its file.
+    pub fn path(&self) -> &Path {
+        &self.source.path
+    }
+
+    /// Its size in bytes.
+    pub fn size(&self) -> u64 {
+        self.source.length
+    }
+
+    pub(crate) fn read(&self, offset: u64, count: usize) -> Result<Cow<'_, [u8]>> {
+        self.source.read(offset, count)
+    }
+
+    /// Its intact chunks, in order.
+    pub fn chunks(&self) -> Chunks<'_> {
+        Chunks::new(self)
+    }
+
+    /// Whether the log's states have one of this program's fields.
+    pub fn has_field(&self, table: usize, field: usize) -> bool {
+        self.columns.has(table, field)
+    }
+
+    /// One of its arenas, under its own rules.
+    pub fn world(&self, arena: u32) -> Result<Arc<World>> {
+        self.world_under(&self.rules, arena)
+    }
+
+    /// One of its arenas, under any rules.
+    pub fn world_under(&self, rules: &Rules, arena: u32) -> Result<Arc<World>> {
+        // Indexing the walls costs as much as a hundred ticks, and a folder's logs mostly share their arenas.
+        static RECENT: Mutex<VecDeque<(String, Arc<World>)>> = Mutex::new(VecDeque::new());
+        const KEPT: usize = 32;
+        let (recent, arena) = (|| RECENT.lock().unwrap_or_else(PoisonError::into_inner), &self.header.arenas[arena as usize]);
+        if let Some((_, world)) = recent().iter().find(|(text, world)| *text == arena.text && world.rules() == rules) {
+            return Ok(world.clone());
+        }
+        let invalid = |error| Error::file(self.path(), format!("its arena is invalid at {error}"));
+        let world = World::new(rules.clone(), &arena.text).map_err(invalid)?;
+        let mut recent = recent();
+        recent.truncate(KEPT - 1);
+        recent.push_front((arena.text.clone(), world.clone()));
+        Ok(world)
+    }
+}
