@@ -213,7 +213,11 @@ impl fmt::Display for Command {
             if verb.is_hexadecimal() { write!(f, " {whole:06x}") } else { write!(f, " {whole}") }?;
         }
         for real in &reals[..verb.reals] {
-            if *real == 0.0 || (1e-9..1e15).contains(&real.abs()) { write!(f, " {real}") } else { write!(f, " {real:e}") }?;
+            if *real == 0.0 || (1e-9..1e15).contains(&real.abs()) {
+                write!(f, " {real}")
+            } else {
+                write!(f, " {real:e}")
+            }?;
         }
         if text.is_empty() { Ok(()) } else { write!(f, " {text}") }
     }

@@ -140,7 +140,13 @@ pub static TABLES: LazyLock<[Table; 5]> = LazyLock::new(|| {
         R::describe("", &mut fields);
         Table { name, fields, blank: words_of(&[R::default()]) }
     }
-    [table::<Progress>("game"), table::<Robot>("robot"), table::<Shot>("shot"), table::<Item>("cookie"), table::<Item>("mine")]
+    [
+        table::<Progress>("game"),
+        table::<Robot>("robot"),
+        table::<Shot>("shot"),
+        table::<Item>("cookie"),
+        table::<Item>("mine"),
+    ]
 });
 
 /// A state as bare words: for each of the [`TABLES`], its rows one after another. Equal means equal to the bit.
@@ -167,14 +173,26 @@ impl State {
     pub fn from_snapshot(snapshot: &Snapshot) -> Result<State, String> {
         for (table, words) in TABLES.iter().zip(snapshot) {
             for (row, words) in (1..).zip(words.chunks(table.fields.len())) {
-                if let Some((field, &word)) = table.fields.iter().zip(words).find(|(field, word)| !field.holds(**word)) {
-                    return Err(format!("{} {row}: {} is {}, past its limit", table.name, field.name, field.show(word)));
+                if let Some((field, &word)) = table.fields.iter().zip(words).find(|(field, word)| !field.holds(**word))
+                {
+                    return Err(format!(
+                        "{} {row}: {} is {}, past its limit",
+                        table.name,
+                        field.name,
+                        field.show(word)
+                    ));
                 }
             }
         }
         let [game, robots, shots, cookies, mines] = snapshot;
         let [game] = rows_of(game)[..] else { return Err("a state has exactly one game row".into()) };
-        let state = State { game, robots: rows_of(robots), shots: rows_of(shots), cookies: rows_of(cookies), mines: rows_of(mines) };
+        let state = State {
+            game,
+            robots: rows_of(robots),
+            shots: rows_of(shots),
+            cookies: rows_of(cookies),
+            mines: rows_of(mines),
+        };
         state.check()?;
         Ok(state)
     }

@@ -67,7 +67,12 @@ impl World {
 
 impl Game {
     /// A game before tick 0, with its robots placed by the seed: on a layout for their number if `starts` has one.
-    pub fn place(world: Arc<World>, robots: usize, seed: u64, starts: Option<&Starts>) -> Result<(Game, Option<Deal>), NoRoom> {
+    pub fn place(
+        world: Arc<World>,
+        robots: usize,
+        seed: u64,
+        starts: Option<&Starts>,
+    ) -> Result<(Game, Option<Deal>), NoRoom> {
         let mut stream = Stream::new(seed, Purpose::Placement);
         let layouts = starts.and_then(|starts| starts.layouts.get(&robots)).filter(|layouts| !layouts.is_empty());
         let deal = layouts.map(|layouts| {
@@ -81,7 +86,9 @@ impl Game {
         game.reindex(robots);
         for placed in 0..robots {
             let centre = match deal.as_ref().zip(starts) {
-                Some((deal, starts)) => Some(starts.points[deal.points[placed]] * scale).filter(|at| game.has_room(*at, size)),
+                Some((deal, starts)) => {
+                    Some(starts.points[deal.points[placed]] * scale).filter(|at| game.has_room(*at, size))
+                }
                 None => game.find_room(&mut stream, size, ATTEMPTS),
             };
             let centre = centre.ok_or(NoRoom { placed, robots })?;

@@ -97,7 +97,11 @@ impl Game {
     /// The order of ties, in which robots go by their seats.
     fn rank(&self, body: Body) -> Body {
         let (shift, count) = (self.state.game.seat_shift as usize, self.state.robots.len());
-        if body.kind() == Object::Robot { Body::new(Object::Robot, (body.index() + count - shift) % count) } else { body }
+        if body.kind() == Object::Robot {
+            Body::new(Object::Robot, (body.index() + count - shift) % count)
+        } else {
+            body
+        }
     }
 }
 
@@ -116,13 +120,15 @@ impl Game {
 
     fn plain_sweep(&self, from: Vec2, velocity: Vec2, size: f64, within: f64, itself: Body) -> Contact {
         let discs = self.every_body().filter(|body| *body != itself);
-        let discs = discs.map(|body| (body, disc_time(self.centre(body), self.bodies.radius(body.kind()) + size, from, velocity)));
+        let discs = discs
+            .map(|body| (body, disc_time(self.centre(body), self.bodies.radius(body.kind()) + size, from, velocity)));
         let walls = self.world.arena().walls.iter().enumerate();
         let walls = walls.map(|(index, wall)| (Body::new(Object::Wall, index), wall.shape.time(from, velocity, size)));
         let touches = discs.chain(walls).filter_map(|(body, time)| Some(Contact { time: time?, body }));
         // Of equals, `min_by` keeps the first: the older one.
         let order = |contact: &Contact| (contact.time, contact.body.kind() as u8);
-        let first = touches.filter(|contact| contact.time <= within).min_by(|a, b| order(a).partial_cmp(&order(b)).unwrap());
+        let first =
+            touches.filter(|contact| contact.time <= within).min_by(|a, b| order(a).partial_cmp(&order(b)).unwrap());
         first.unwrap_or(Contact::none_within(within))
     }
 }

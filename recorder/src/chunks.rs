@@ -19,6 +19,8 @@ pub struct Damage {
     pub bad_bytes: u64,
     /// What the end record says, if there is one.
     pub closing: Option<Closing>,
+    /// The last game, and the tick after its last, according to the end record.
+    pub(crate) recorded_end: (u32, u32),
 }
 
 impl Damage {
@@ -35,7 +37,11 @@ impl fmt::Display for Damage {
         if self.bad_bytes > 0 {
             write!(f, " ({} bytes unreadable)", self.bad_bytes)?;
         }
-        if self.losses.is_empty() { f.write_str("; no tick is lost") } else { write!(f, "; lost: {}", self.losses.join("; ")) }
+        if self.losses.is_empty() {
+            f.write_str("; no tick is lost")
+        } else {
+            write!(f, "; lost: {}", self.losses.join("; "))
+        }
     }
 }
 
@@ -52,15 +58,22 @@ pub struct Chunks<'a> {
     /// The bytes of bad payloads that have been searched for records.
     searched: u64,
     is_done: bool,
-    /// The last game, and the tick after its last, according to the end record.
-    pub(crate) recorded_end: (u32, u32),
     damage: Damage,
 }
 
 impl<'a> Chunks<'a> {
     pub(crate) fn new(log: &'a Log) -> Chunks<'a> {
         let (wanted, expected) = ((0, 0)..=(u32::MAX, u32::MAX), (log.header.first_game, None));
-        Chunks { log, offset: log.body, wanted, held: None, expected, searched: 0, is_done: false, recorded_end: (0, 0), damage: Damage::default() }
+        Chunks {
+            log,
+            offset: log.body,
+            wanted,
+            held: None,
+            expected,
+            searched: 0,
+            is_done: false,
+            damage: Damage::default(),
+        }
     }
 
     /// Only those that hold some of these ticks of this game.
@@ -86,7 +99,8 @@ impl<'a> Chunks<'a> {
             let bytes = self.log.read(self.offset, window)?;
             let syncs = bytes.windows(SYNC.len()).enumerate().filter(|(_, four)| *four == SYNC);
             let found = syncs.map(|(at, _)| at).find_map(|at| Some((at, Head::parse(&bytes[at..], self.log.salt)?)));
-            let passed = found.map_or(if bytes.len() < window { bytes.len() } else { window + 1 - HEAD_BYTES }, |(at, _)| at);
+            let passed =
+                found.map_or(if bytes.len() < window { bytes.len() } else { window + 1 - HEAD_BYTES }, |(at, _)| at);
             self.pass_over(passed as u64);
             if let Some((_, head)) = found {
                 head.check_limits().map_err(|problem| Error::file(self.log.path(), problem))?;
@@ -160,8 +174,9 @@ impl<'a> Chunks<'a> {
     }
 
     fn close(&mut self, head: &Head, payload: &[u8]) -> Result<()> {
-        let (closing, _) = decode(payload).map_err(|problem| Error::file(self.log.path(), format!("an invalid end record: {problem}")))?;
-        (self.damage.closing, self.recorded_end) = (Some(closing), (head.game, head.first_tick));
+        let (closing, _) = decode(payload)
+            .map_err(|problem| Error::file(self.log.path(), format!("an invalid end record: {problem}")))?;
+        (self.damage.closing, self.damage.recorded_end) = (Some(closing), (head.game, head.first_tick));
         self.pass_over(self.log.size() - self.offset);
         self.is_done = true;
         if closing == Closing::Recovered {

@@ -49,14 +49,23 @@ impl Incidents {
         if let Some(known) = self.list.iter_mut().find(|incident| incident.what == what) {
             known.count += 1;
         } else if self.list.len() < PER_ROBOT {
-            self.list.push(Incident { robot: String::new(), what: what.to_owned(), example: example(), game, tick, count: 1 });
+            self.list.push(Incident {
+                robot: String::new(),
+                what: what.to_owned(),
+                example: example(),
+                game,
+                tick,
+                count: 1,
+            });
         }
     }
 
     pub fn see_note(&mut self, when: (u32, u32), note: &Note) {
         match note.kind {
             NoteKind::Fallback | NoteKind::Limit => self.add(when, &note.text, || None),
-            NoteKind::StandardError => self.last_words = note.text.trim_end().lines().last().map(|line| (when.1, quote(line))),
+            NoteKind::StandardError => {
+                self.last_words = note.text.trim_end().lines().last().map(|line| (when.1, quote(line)))
+            }
             NoteKind::CpuUse => {}
         }
     }
@@ -72,7 +81,9 @@ impl Incidents {
                 Command::Disqualified => self.add(when, "overran its CPU allowance, and was disqualified", || None),
                 Command::Late => self.add(when, "was late with its turn", || None),
                 Command::Unknown(line) => self.add(when, "sent text that is no command", || Some(quote(line))),
-                Command::Sent(line) if line.starts_with("Warning") => self.add(when, "was warned", || Some(quote(line))),
+                Command::Sent(line) if line.starts_with("Warning") => {
+                    self.add(when, "was warned", || Some(quote(line)))
+                }
                 _ if !command.disassemble().1.reals.iter().all(|real| real.is_finite()) => {
                     self.add(when, "sent a number that is not finite", || Some(command.to_string()));
                 }

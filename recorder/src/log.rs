@@ -10,7 +10,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rebattle_engine::{Rules, World};
 
 use crate::chunks::Chunks;
-use crate::format::{Columns, HEAD_BYTES, Head, Header, PREAMBLE_BYTES, RecordKind, check_preamble, decode, limits, decompress};
+use crate::format::{
+    Columns, HEAD_BYTES, Head, Header, PREAMBLE_BYTES, RecordKind, check_preamble, decode, decompress, limits,
+};
 use crate::{Error, Result};
 
 /// A log this short is read in one call.
@@ -130,7 +132,8 @@ impl Log {
         // Indexing the walls costs as much as a hundred ticks, and a folder's logs mostly share their arenas.
         static RECENT: Mutex<VecDeque<(String, Arc<World>)>> = Mutex::new(VecDeque::new());
         const KEPT: usize = 32;
-        let (recent, arena) = (|| RECENT.lock().unwrap_or_else(PoisonError::into_inner), &self.header.arenas[arena as usize]);
+        let (recent, arena) =
+            (|| RECENT.lock().unwrap_or_else(PoisonError::into_inner), &self.header.arenas[arena as usize]);
         if let Some((_, world)) = recent().iter().find(|(text, world)| *text == arena.text && world.rules() == rules) {
             return Ok(world.clone());
         }

@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf};
 use crate::{Error, Result};
 
 /// Writes a file whole under another name, and then puts it in place. A device or a pipe is simply written to.
-pub fn replace_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+pub fn replace_file<E: From<Error>>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<(), E>) -> Result<(), E> {
     let failed = Error::io(path);
     let fill = |file: &File| {
         let mut buffered = BufWriter::new(file);
-        write(&mut buffered).and_then(|()| buffered.flush().map_err(&failed))
+        write(&mut buffered).and_then(|()| Ok(buffered.flush().map_err(&failed)?))
     };
     let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
@@ -28,7 +28,7 @@ pub fn replace_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()
     if old.is_some() {
         new.as_file().sync_all().map_err(&failed)?;
     }
-    new.persist(target).map(drop).map_err(|error| failed(error.error))
+    Ok(new.persist(target).map(drop).map_err(|error| failed(error.error))?)
 }
 
 /// Where a log is written.
@@ -61,7 +61,9 @@ impl Output {
         let part = path.with_added_extension("part");
         for path in [path, &part] {
             match fs::metadata(path) {
-                Ok(old) if !old.is_file() => return Err(Error::file(path, "expected the name of a plain file for the log")),
+                Ok(old) if !old.is_file() => {
+                    return Err(Error::file(path, "expected the name of a plain file for the log"));
+                }
                 Ok(_) if !replace => return Err(Error::Exists { path: path.to_owned() }),
                 _ => {}
             }
@@ -95,7 +97,13 @@ impl Output {
 
 impl PartFile {
     fn create(&self) -> io::Result<File> {
-        let file = File::options().read(true).write(true).create(true).create_new(!self.replace).truncate(false).open(&self.part)?;
+        let file = File::options()
+            .read(true)
+            .write(true)
+            .create(true)
+            .create_new(!self.replace)
+            .truncate(false)
+            .open(&self.part)?;
         if matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) {
             return Err(io::Error::other("another program is recording to it"));
         }
@@ -123,7 +131,8 @@ impl PartFile {
         let failed = Error::io(&self.part);
         let is_taken = fs::symlink_metadata(&self.path).is_ok();
         if is_taken && !self.replace {
-            let problem = format!("{} appeared while this was being recorded, so the log keeps this name", self.path.display());
+            let problem =
+                format!("{} appeared while this was being recorded, so the log keeps this name", self.path.display());
             return Err(Error::file(&self.part, problem));
         }
         if self.provisional.is_empty() {
@@ -139,7 +148,7 @@ impl PartFile {
                 io::copy(&mut Read::take(&*file, dropped.start - start), clean).map_err(Error::io(&self.path))?;
                 start = dropped.end;
             }
-            Ok(())
+            Ok::<_, Error>(())
         })?;
         fs::remove_file(&self.part).map_err(failed)
     }

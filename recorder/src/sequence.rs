@@ -76,6 +76,7 @@ pub struct Sequence<'a> {
     openings: BTreeMap<u32, State>,
     /// In a tournament: who each robot is, and whether this is its first sequence.
     known: Option<(Vec<(Identity, bool)>, TournamentEntry)>,
+    on_game: &'a dyn Fn(u32),
 }
 
 /// What came of a sequence.
@@ -102,18 +103,36 @@ struct Table<'a> {
 impl<'a> Sequence<'a> {
     /// The only sequence of a run.
     pub fn new(setup: &'a Setup, entrants: impl IntoIterator<Item = &'a Entrant>) -> Sequence<'a> {
-        Sequence { setup, entrants: entrants.into_iter().collect(), number: 1, first_game: 1, openings: BTreeMap::new(), known: None }
+        Sequence {
+            setup,
+            entrants: entrants.into_iter().collect(),
+            number: 1,
+            first_game: 1,
+            openings: BTreeMap::new(),
+            known: None,
+            on_game: &|_| {},
+        }
+    }
+
+    /// Has `on_game` called with the number of each game that has been played.
+    pub fn on_game(self, on_game: &'a dyn Fn(u32)) -> Sequence<'a> {
+        Sequence { on_game, ..self }
     }
 
     /// Makes it a sequence of a tournament.
-    pub(crate) fn in_tournament(self, number: u32, robots: Vec<(Identity, bool)>, tournament: TournamentEntry) -> Sequence<'a> {
+    pub(crate) fn in_tournament(
+        self,
+        number: u32,
+        robots: Vec<(Identity, bool)>,
+        tournament: TournamentEntry,
+    ) -> Sequence<'a> {
         Sequence { number, known: Some((robots, tournament)), ..self }
     }
 
-    /// Gives it the number and the games of a log and, with as many robots, any starts that a scenario laid down.
-    pub fn like(mut self, log: &Log) -> Result<Sequence<'a>> {
+    /// Gives it the number and the games of a log and, `with_starts` and as many robots, any that a scenario laid down.
+    pub fn like(mut self, log: &Log, with_starts: bool) -> Result<Sequence<'a>> {
         (self.number, self.first_game) = (log.header.sequence, log.header.first_game.min(self.setup.games).max(1));
-        if log.header.robots.len() == self.entrants.len() {
+        if with_starts && log.header.robots.len() == self.entrants.len() {
             let recorded = Setup::new(Venue::all_of(log, &log.rules)?, log.rules.clone(), log.header.seed);
             for chunk in log.chunks() {
                 let chunk = chunk?;
@@ -132,7 +151,9 @@ impl<'a> Sequence<'a> {
 
     fn opening(&self, game: u32) -> Result<(State, GameLabel)> {
         match self.openings.get(&game) {
-            Some(state) => Ok((state.clone(), GameLabel { arena: (game - 1) % self.setup.venues.len() as u32, layout: None })),
+            Some(state) => {
+                Ok((state.clone(), GameLabel { arena: (game - 1) % self.setup.venues.len() as u32, layout: None }))
+            }
             None => self.setup.place(self.number, game, self.entrants.len()),
         }
     }
@@ -161,22 +182,32 @@ impl<'a> Sequence<'a> {
             Err(error) => return Err(error),
         };
         host.finish();
-        let incidents = programs.into_iter().flat_map(|(robot, incidents)| incidents.of_robot(&header.robots[robot].label));
+        let incidents =
+            programs.into_iter().flat_map(|(robot, incidents)| incidents.of_robot(&header.robots[robot].label));
         Ok(Played { bytes, was_stopped, incidents: incidents.collect() })
     }
 
     /// Starts every robot. Returns the roster, and the warnings for those that gave no name or colour.
-    fn start_up(&self, host: &mut Host, keep_going: &mut dyn FnMut() -> bool) -> (Vec<RobotEntry>, Vec<(usize, Message)>) {
+    fn start_up(
+        &self,
+        host: &mut Host,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> (Vec<RobotEntry>, Vec<(usize, Message)>) {
         let known = |robot: usize| self.known.as_ref().map(|(robots, _)| &robots[robot]);
-        let returning = |robot| known(robot).filter(|(_, is_first)| !is_first).map(|(it, _)| RobotEntry::from(it.clone()));
-        let greetings: Vec<_> = (0..self.entrants.len()).map(|robot| (robot, greeting(returning(robot).as_ref()))).collect();
+        let returning =
+            |robot| known(robot).filter(|(_, is_first)| !is_first).map(|(it, _)| RobotEntry::from(it.clone()));
+        let greetings: Vec<_> =
+            (0..self.entrants.len()).map(|robot| (robot, greeting(returning(robot).as_ref()))).collect();
         host.start(&greetings, keep_going);
         let mut reminders = Vec::new();
         for (robot, batch) in host.batches().iter().enumerate().filter(|(robot, _)| returning(*robot).is_none()) {
             let Introduction { name, colours, .. } = Introduction::of(batch);
             let lacks = [(name.is_none(), Warning::NoName, "Name"), (colours.is_none(), Warning::NoColour, "Colour")];
-            let lacks = lacks.into_iter().filter(|(is_missing, ..)| *is_missing && host.stopped().all(|it| it != robot));
-            reminders.extend(lacks.map(|(_, kind, keyword)| (robot, Message::Warning { kind, text: format!("no {keyword} given").into() })));
+            let lacks =
+                lacks.into_iter().filter(|(is_missing, ..)| *is_missing && host.stopped().all(|it| it != robot));
+            reminders.extend(lacks.map(|(_, kind, keyword)| {
+                (robot, Message::Warning { kind, text: format!("no {keyword} given").into() })
+            }));
         }
         let identities = match &self.known {
             Some((robots, _)) => robots.iter().map(|(identity, _)| identity.clone()).collect(),
@@ -209,7 +240,8 @@ impl<'a> Sequence<'a> {
                 (robot.team, robot.rotation_reports) = (*team, *reports);
             }
             if number > self.first_game {
-                let greetings: Vec<_> = table.host.stopped().map(|robot| (robot, greeting(Some(&header.robots[robot])))).collect();
+                let greetings: Vec<_> =
+                    table.host.stopped().map(|robot| (robot, greeting(Some(&header.robots[robot])))).collect();
                 table.wait(|host, keep_going| host.start(&greetings, keep_going))?;
             }
             if table.was_stopped {
@@ -218,6 +250,7 @@ impl<'a> Sequence<'a> {
             let mut game = Game::new(self.setup.venues[label.arena as usize].world.clone(), state);
             table.writer.begin_game(number, label)?;
             table.play(number, &mut game, std::mem::take(&mut reminders))?;
+            (self.on_game)(number);
             rotation_reports = game.state().robots.iter().map(|robot| robot.rotation_reports).collect();
             if table.was_stopped {
                 table.was_stopped = number < self.setup.games || !game.is_over();
@@ -232,12 +265,18 @@ impl<'a> Sequence<'a> {
 fn greeting(known: Option<&RobotEntry>) -> Vec<Message> {
     match known {
         None => vec![Message::Initialize { first: true }],
-        Some(robot) => vec![Message::Initialize { first: false }, Message::YourName(robot.name.as_str().into()), Message::YourColour(robot.colour)],
+        Some(robot) => vec![
+            Message::Initialize { first: false },
+            Message::YourName(robot.name.as_str().into()),
+            Message::YourColour(robot.colour),
+        ],
     }
 }
 
 pub(crate) fn identify(entrants: &[&Entrant], introductions: impl Iterator<Item = Introduction>) -> Vec<Identity> {
-    settle_identities(introductions.zip(entrants).map(|(it, entrant)| (it, entrant.label.as_deref(), entrant.stem.as_str())))
+    settle_identities(
+        introductions.zip(entrants).map(|(it, entrant)| (it, entrant.label.as_deref(), entrant.stem.as_str())),
+    )
 }
 
 impl Table<'_> {
@@ -268,7 +307,8 @@ impl Table<'_> {
                 incidents.see_tick(when, &self.host.batches()[*robot], game.messages(*robot));
             }
             self.host.clear_batches();
-            let is_time_to_check = when.1 % TICKS_BETWEEN_CHECKS == 0 || !self.programs.is_empty() || game.state().shots.len() > 1000;
+            let is_time_to_check =
+                when.1 % TICKS_BETWEEN_CHECKS == 0 || !self.programs.is_empty() || game.state().shots.len() > 1000;
             dt_us = self.wait(|host, keep_going| {
                 reminders.drain(..).for_each(|(robot, warning)| host.tell(robot, &warning));
                 if is_time_to_check {
@@ -287,7 +327,10 @@ impl Table<'_> {
     fn take_notes(&mut self, when: (u32, u32)) {
         for note in self.host.take_notes() {
             self.writer.note(&note);
-            self.programs.iter_mut().filter(|(robot, _)| *robot == note.robot).for_each(|(_, it)| it.see_note(when, &note));
+            self.programs
+                .iter_mut()
+                .filter(|(robot, _)| *robot == note.robot)
+                .for_each(|(_, it)| it.see_note(when, &note));
         }
     }
 }

@@ -5,7 +5,10 @@ use std::time::{Duration, Instant};
 use rebattle_engine::{Command, Event, Game, State};
 use rebattle_robots::Note;
 
-use crate::format::{Chunk, ChunkBuilder, Closing, FORMAT_VERSION, GameLabel, Head, Header, RecordKind, compress, encode, limits, preamble};
+use crate::format::{
+    Chunk, ChunkBuilder, Closing, FORMAT_VERSION, GameLabel, Head, Header, RecordKind, compress, encode, limits,
+    preamble,
+};
 use crate::{Error, Output, Result};
 
 /// How long a tick may wait in memory. With the time between two looks at the clock, it stays under a second.
@@ -38,7 +41,10 @@ impl Writer {
         header.check().map_err(Error::Request)?;
         encode(header, &mut plain);
         if plain.len() > limits::HEADER_BYTES {
-            return Err(Error::Request(format!("the arenas and names are past the limit of {} bytes", limits::HEADER_BYTES)));
+            return Err(Error::Request(format!(
+                "the arenas and names are past the limit of {} bytes",
+                limits::HEADER_BYTES
+            )));
         }
         let payload = compress(&plain);
         Head::default().frame(&payload, 0, &mut pending);
@@ -58,8 +64,13 @@ impl Writer {
 
     /// Ends the last game, if any, and begins the one with this number.
     pub fn begin_game(&mut self, game: u32, label: GameLabel) -> Result<()> {
-        self.end_chunk(true)?;
-        self.next = (Head { kind: RecordKind::Chunk, opens: true, game, ..Head::default() }, label);
+        self.resume_game(game, label, true)
+    }
+
+    /// The same for a game that, unless this `opens` it, has lost the ticks before the next.
+    pub fn resume_game(&mut self, game: u32, label: GameLabel, opens: bool) -> Result<()> {
+        self.end_chunk()?;
+        self.next = (Head { kind: RecordKind::Chunk, opens, game, ..Head::default() }, label);
         Ok(())
     }
 
@@ -70,7 +81,12 @@ impl Writer {
 
     /// Plays one tick of `game` and records it. Returns its digest.
     #[inline]
-    pub fn step<'a>(&mut self, game: &mut Game, dt_us: u32, batch: impl Fn(usize) -> &'a [Command] + Copy) -> Result<u64> {
+    pub fn step<'a>(
+        &mut self,
+        game: &mut Game,
+        dt_us: u32,
+        batch: impl Fn(usize) -> &'a [Command] + Copy,
+    ) -> Result<u64> {
         game.state().check_limits().map_err(Error::Request)?;
         self.begin_tick(game.state(), dt_us, batch)?;
         let digest = game.step(dt_us, batch);
@@ -82,7 +98,12 @@ impl Writer {
     }
 
     /// Records, at full detail, a tick that was played elsewhere.
-    pub fn import<'a>(&mut self, [before, after]: [&State; 2], batch: impl Fn(usize) -> &'a [Command], events: &[Event]) -> Result<()> {
+    pub fn import<'a>(
+        &mut self,
+        [before, after]: [&State; 2],
+        batch: impl Fn(usize) -> &'a [Command],
+        events: &[Event],
+    ) -> Result<()> {
         self.begin_tick(before, (after.game.time_us - before.game.time_us) as u32, batch)?;
         self.chunk.push_outcome(0, events);
         self.chunk.push_details(after, |_| &[]);
@@ -92,7 +113,7 @@ impl Writer {
     #[inline]
     fn begin_tick<'a>(&mut self, state: &State, dt_us: u32, batch: impl Fn(usize) -> &'a [Command]) -> Result<()> {
         if !self.is_open || self.chunk.is_full() {
-            self.end_chunk(false)?;
+            self.end_chunk()?;
             self.chunk.restart(self.next.0, self.next.1.clone(), state);
             (self.is_open, self.next.0.opens) = (true, false);
         }
@@ -112,11 +133,11 @@ impl Writer {
         self.add(Head { kind: RecordKind::Chunk, ..chunk.head }, &chunk.payload)
     }
 
-    fn end_chunk(&mut self, closes: bool) -> Result<()> {
+    fn end_chunk(&mut self) -> Result<()> {
         if !std::mem::take(&mut self.is_open) {
             return Ok(());
         }
-        self.add(Head { closes, ..self.chunk.head }, &self.chunk.payload().map_err(Error::Request)?)
+        self.add(self.chunk.head, &self.chunk.payload().map_err(Error::Request)?)
     }
 
     fn add(&mut self, head: Head, payload: &[u8]) -> Result<()> {
@@ -156,12 +177,20 @@ impl Writer {
         self.finish_at(closing, (0, 0))
     }
 
-    /// The same for a log that lacks its ticks up to just before `end`, a game and a tick.
-    pub(crate) fn finish_at(mut self, closing: Closing, end: (u32, u32)) -> Result<Vec<u8>> {
-        self.end_chunk(true)?;
+    /// The same for a copy of a log with this damage, so that it remembers any loss at its end.
+    pub fn finish_like(self, damage: &crate::Damage) -> Result<Vec<u8>> {
+        self.finish_at(damage.closing.unwrap_or(Closing::Recovered), damage.recorded_end)
+    }
+
+    fn finish_at(mut self, closing: Closing, end: (u32, u32)) -> Result<Vec<u8>> {
+        self.end_chunk()?;
         let ((game, first_tick), mut payload) = (self.reached.max(end), Vec::new());
         encode(&closing, &mut payload);
-        Head { kind: RecordKind::End, game, first_tick, ..Head::default() }.frame(&payload, self.salt, &mut self.pending);
+        Head { kind: RecordKind::End, game, first_tick, ..Head::default() }.frame(
+            &payload,
+            self.salt,
+            &mut self.pending,
+        );
         self.write(0)?;
         self.is_finished = true;
         self.output.close()
@@ -183,7 +212,7 @@ impl crate::Log {
         let (mut writer, mut chunks) = (Writer::new(output, &self.header)?, self.chunks());
         chunks.by_ref().try_for_each(|chunk| writer.copy(&chunk?))?;
         let damage = chunks.damage().clone();
-        writer.finish_at(damage.closing.unwrap_or(Closing::Recovered), chunks.recorded_end)?;
+        writer.finish_like(&damage)?;
         Ok(damage)
     }
 }

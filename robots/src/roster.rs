@@ -36,7 +36,8 @@ pub struct Identity {
 impl Introduction {
     /// Picks the name, team and colours out of a robot's start-up commands.
     pub fn of(commands: &[Command]) -> Introduction {
-        let tidy = |text: &str| Some(text.trim().chars().take(NAME_LENGTH).collect()).filter(|text: &String| !text.is_empty());
+        let tidy =
+            |text: &str| Some(text.trim().chars().take(NAME_LENGTH).collect()).filter(|text: &String| !text.is_empty());
         let mut introduction = Introduction::default();
         for command in commands {
             match command {
@@ -44,7 +45,9 @@ impl Introduction {
                     let (name, team) = text.rsplit_once("Team:").unwrap_or((text, ""));
                     (introduction.name, introduction.team) = (tidy(name), tidy(team));
                 }
-                Command::Colour { home, away } => introduction.colours = Some([home, away].map(|it| *it as u32 & 0xff_ffff)),
+                Command::Colour { home, away } => {
+                    introduction.colours = Some([home, away].map(|it| *it as u32 & 0xff_ffff))
+                }
                 _ => {}
             }
         }
@@ -54,7 +57,9 @@ impl Introduction {
 
 /// Gives every robot a name, a label and a colour of its own. Each comes with the user's label, if any, and a name
 /// to fall back on.
-pub fn settle_identities<'a>(robots: impl IntoIterator<Item = (Introduction, Option<&'a str>, &'a str)>) -> Vec<Identity> {
+pub fn settle_identities<'a>(
+    robots: impl IntoIterator<Item = (Introduction, Option<&'a str>, &'a str)>,
+) -> Vec<Identity> {
     let robots: Vec<_> = robots.into_iter().collect();
     let asked = || robots.iter().map(|(introduction, _, fallback)| introduction.name.as_deref().unwrap_or(fallback));
     let names = numbered(asked().collect());
@@ -96,10 +101,16 @@ struct Palette {
 
 impl Palette {
     fn pick(&mut self, wishes: Option<[u32; 2]>) -> u32 {
-        let distance = |a: u32, b: u32| a.to_le_bytes().iter().zip(b.to_le_bytes()).map(|(a, b)| u32::from(a.abs_diff(b))).sum::<u32>();
+        let distance = |a: u32, b: u32| {
+            a.to_le_bytes().iter().zip(b.to_le_bytes()).map(|(a, b)| u32::from(a.abs_diff(b))).sum::<u32>()
+        };
         let is_free = |colour: &u32| self.taken.iter().all(|other| distance(*colour, *other) >= COLOUR_GAP);
         // Steps that never line up spread the spare colours evenly, short of white and black.
-        let spare = |n: u32| [0xd1b5_4a33_u32, 0xabc9_8389, 0x8cb9_2ba7].iter().fold(0, |rgb, step| rgb << 8 | (20 + (n.wrapping_mul(*step) >> 24) * 200 / 256));
+        let spare = |n: u32| {
+            [0xd1b5_4a33_u32, 0xabc9_8389, 0x8cb9_2ba7]
+                .iter()
+                .fold(0, |rgb, step| rgb << 8 | (20 + (n.wrapping_mul(*step) >> 24) * 200 / 256))
+        };
         let spares = (0..32).map(|_| {
             self.spares_tried += 1;
             spare(self.spares_tried)
@@ -130,7 +141,12 @@ mod tests {
     #[test]
     fn a_close_colour_gives_way_and_a_team_shares_one() {
         let (red, green) = (0xff0000, 0x00ff00);
-        let all = settle(&[("A Team: x", red, 0, None), ("B", red + 1, green, None), ("C", red, green, None), ("D Team: x", 9, 9, None)]);
+        let all = settle(&[
+            ("A Team: x", red, 0, None),
+            ("B", red + 1, green, None),
+            ("C", red, green, None),
+            ("D Team: x", 9, 9, None),
+        ]);
         assert_eq!([all[0].colour, all[1].colour, all[3].colour], [0xff0000, 0x00ff00, 0xff0000]);
         assert!(![0xff0000, 0x00ff00].contains(&all[2].colour));
         assert_eq!((&*all[3].name, all[3].team.as_deref()), ("D", Some("x")));

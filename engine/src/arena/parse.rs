@@ -217,7 +217,11 @@ impl<'a, Words: Iterator<Item = (usize, &'a str)>> Reader<Words> {
             return Err(format!("expected {what} before the next command"));
         }
         let value = number(word).map_err(|problem| format!("{what}: {problem}"))?;
-        if (low..=high).contains(&value) { Ok(value) } else { Err(format!("{what} is {word}, past its limits of {low} to {high}")) }
+        if (low..=high).contains(&value) {
+            Ok(value)
+        } else {
+            Err(format!("{what} is {word}, past its limits of {low} to {high}"))
+        }
     }
 
     fn coordinate(&mut self, what: &str) -> Read<f64> {

@@ -85,7 +85,8 @@ pub(crate) struct Bodies {
 
 impl Bodies {
     pub fn new(area: Boundary, radii: [f64; 5]) -> Bodies {
-        let (grid, cells, largest_radius) = (Grid::new(area, 1), vec![Cell::default()], radii.into_iter().fold(0.0, max));
+        let (grid, cells, largest_radius) =
+            (Grid::new(area, 1), vec![Cell::default()], radii.into_iter().fold(0.0, max));
         Bodies { area, grid, cells, places: Default::default(), radii, largest_radius, count: 0, planned: 0 }
     }
 
@@ -217,7 +218,9 @@ impl Bodies {
         if let [only] = &self.cells[..] {
             return scan(only);
         }
-        self.grid.each_cell(middle - reach, middle + reach, |column, row| scan(&self.cells[row * self.grid.x.cells + column]));
+        self.grid.each_cell(middle - reach, middle + reach, |column, row| {
+            scan(&self.cells[row * self.grid.x.cells + column])
+        });
     }
 
     /// Visits every body but `except` that a ray may meet within `range`, roughly from near to far.
@@ -232,7 +235,8 @@ impl Bodies {
                 let gap = (f32x8::from(block.x) - x, f32x8::from(block.y) - y);
                 let (ahead, aside) = (gap.0 * dx + gap.1 * dy, (gap.0 * dy - gap.1 * dx).abs());
                 let radius = f32x8::from(block.radius) + splat(slack) + ahead * splat(SLACK);
-                let met = aside.simd_le(radius) & ahead.simd_ge(splat(-slack)) & (ahead - radius).simd_le(splat(*range));
+                let met =
+                    aside.simd_le(radius) & ahead.simd_ge(splat(-slack)) & (ahead - radius).simd_le(splat(*range));
                 block.each(met, except, |body| *range = visit(body));
             }
         };
@@ -248,7 +252,8 @@ impl Bodies {
         };
         let margin = self.largest_radius + slack + SLACK * (taxicab(self.area.low) + taxicab(self.area.high));
         let (forwards, per_step) = (pace > 0.0, 1.0 / pace.abs());
-        let (mut strip, last) = if forwards { (major.cell(start - margin), major.cells - 1) } else { (major.cell(start + margin), 0) };
+        let (mut strip, last) =
+            if forwards { (major.cell(start - margin), major.cells - 1) } else { (major.cell(start + margin), 0) };
         let mut enters = 0.0;
         loop {
             let ahead = if forwards { major.edge(strip + 1) - start } else { start - major.edge(strip) };

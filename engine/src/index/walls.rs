@@ -77,7 +77,9 @@ impl WallIndex {
         let capsules: Vec<Capsule> = arena.walls.iter().filter_map(|wall| Capsule::around(&wall.shape)).collect();
         let blocks = capsules.chunks(LANES).map(|eight| {
             let lanes = |part: fn(&Capsule) -> f64| {
-                f32x8::from(std::array::from_fn(|lane| eight.get(lane).map_or(f32::NAN, |capsule| part(capsule) as f32)))
+                f32x8::from(std::array::from_fn(|lane| {
+                    eight.get(lane).map_or(f32::NAN, |capsule| part(capsule) as f32)
+                }))
             };
             let (x, y, radius) = (lanes(|c| c.middle.x), lanes(|c| c.middle.y), lanes(|c| c.radius));
             Block { x, y, half_x: lanes(|c| c.half.x), half_y: lanes(|c| c.half.y), radius }

@@ -20,7 +20,8 @@ impl Game {
         }
         let (in_game, mut starting_up, mut warnings) = (self.state.game.phase == Phase::Playing, false, 0);
         for command in commands {
-            let obeyed = if in_game { self.drive(robot, command) } else { self.prepare(robot, command, &mut starting_up) };
+            let obeyed =
+                if in_game { self.drive(robot, command) } else { self.prepare(robot, command, &mut starting_up) };
             if let Err((kind, text)) = obeyed
                 && warnings < limits::WARNINGS
             {
@@ -99,7 +100,9 @@ impl Game {
     fn at_any_time<'a>(&mut self, robot: usize, command: &'a Command) -> Obeyed<'a> {
         match command {
             Command::Print(_) | Command::Debug(_) | Command::Started | Command::Sent(_) => {}
-            Command::Unknown(line) => return Err((Warning::UnknownMessage, line.split_whitespace().next().unwrap_or("?"))),
+            Command::Unknown(line) => {
+                return Err((Warning::UnknownMessage, line.split_whitespace().next().unwrap_or("?")));
+            }
             Command::Exited(_) | Command::Disqualified => {
                 self.change_energy(Event::of(EventKind::Forfeit, robot), -self.state.robots[robot].energy);
             }

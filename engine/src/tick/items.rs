@@ -25,7 +25,9 @@ impl Game {
     fn add_item(&mut self, object: Object, mut stream: Stream) -> Stream {
         let rules = self.world.rules();
         let (energy, kind) = match object {
-            Object::Cookie => (stream.between(rules.cookie_min_energy, rules.cookie_max_energy), EventKind::CookieAppears),
+            Object::Cookie => {
+                (stream.between(rules.cookie_min_energy, rules.cookie_max_energy), EventKind::CookieAppears)
+            }
             _ => (stream.between(rules.mine_min_energy, rules.mine_max_energy), EventKind::MineAppears),
         };
         if let Some(centre) = self.find_room(&mut stream, 2.0 * self.bodies.radius(object), ATTEMPTS) {

@@ -68,13 +68,18 @@ impl Game {
 
     fn bounce_off_wall(&mut self, index: usize, wall: usize, nudge: f64) {
         let (wall, robot) = (&self.world.arena().walls[wall], &self.state.robots[index]);
-        let (centre, velocity, wall_bounce, wall_hardness) = (robot.centre(), robot.velocity(), wall.bounce, wall.hardness);
+        let (centre, velocity, wall_bounce, wall_hardness) =
+            (robot.centre(), robot.velocity(), wall.bounce, wall.hardness);
         let normal = wall.shape.normal(centre);
         let material = self.report_collision(index, Object::Wall, -normal);
         let bounce = material.bounce * wall_bounce;
         let kick = normal * (-(1.0 + bounce) * velocity.dot(normal));
         let (after, speed) = (velocity + kick, (velocity + kick).length());
-        self.state.robots[index].set_velocity(if speed > TOP_BOUNCE_SPEED { after * (TOP_BOUNCE_SPEED / speed) } else { after });
+        self.state.robots[index].set_velocity(if speed > TOP_BOUNCE_SPEED {
+            after * (TOP_BOUNCE_SPEED / speed)
+        } else {
+            after
+        });
         self.put(index, centre + normal * nudge);
         let injury = self.injury(kick, bounce, &material, wall_hardness);
         self.change_energy(Event::of(EventKind::WallCollision, index), -injury);
@@ -83,10 +88,13 @@ impl Game {
     fn bounce_off_robot(&mut self, mover: usize, struck: usize) {
         let (a, b) = (&self.state.robots[mover], &self.state.robots[struck]);
         let (line, closing) = ((b.centre() - a.centre()).unit(), b.velocity() - a.velocity());
-        let sides = [self.report_collision(mover, Object::Robot, line), self.report_collision(struck, Object::Robot, -line)];
+        let sides =
+            [self.report_collision(mover, Object::Robot, line), self.report_collision(struck, Object::Robot, -line)];
         let bounce = sides[0].bounce * sides[1].bounce;
         let kick = line * ((1.0 + bounce) / 2.0 * closing.dot(line));
-        for (index, other, kick, own, met) in [(mover, struck, kick, &sides[0], &sides[1]), (struck, mover, -kick, &sides[1], &sides[0])] {
+        for (index, other, kick, own, met) in
+            [(mover, struck, kick, &sides[0], &sides[1]), (struck, mover, -kick, &sides[1], &sides[0])]
+        {
             let robot = &mut self.state.robots[index];
             robot.set_velocity(robot.velocity() + kick);
             let event = Event { by: Some(RobotId::at(other)), ..Event::of(EventKind::RobotCollision, index) };

@@ -64,7 +64,11 @@ impl Game {
                 robot.life = Life::Gone;
                 self.bodies.remove(Body::new(Object::Robot, index));
                 self.output.send(index, Message::Dead);
-                self.output.record(Event { by: robot.killer, value: robot.points, ..Event::of(EventKind::Death, index) });
+                self.output.record(Event {
+                    by: robot.killer,
+                    value: robot.points,
+                    ..Event::of(EventKind::Death, index)
+                });
             }
         }
         self.seated.retain(|&index| robots[index].is_alive());
@@ -82,7 +86,8 @@ impl Game {
         for &index in &self.seated {
             self.output.send(index, Message::Dead);
             self.output.send(index, Message::GameFinishes);
-            self.output.record(Event { value: self.state.robots[index].points, ..Event::of(EventKind::Survival, index) });
+            self.output
+                .record(Event { value: self.state.robots[index].points, ..Event::of(EventKind::Survival, index) });
         }
         true
     }

@@ -79,7 +79,8 @@ impl Game {
             Object::Robot => {
                 let robot = target.index();
                 self.report_collision(robot, Object::Shot, shot.centre() - self.centre(target));
-                return self.change_energy(Event { by: shot.owner, ..Event::of(EventKind::ShotHit, robot) }, -shot.energy);
+                return self
+                    .change_energy(Event { by: shot.owner, ..Event::of(EventKind::ShotHit, robot) }, -shot.energy);
             }
             Object::Cookie => EventKind::CookieShot,
             Object::Mine => EventKind::MineShot,
@@ -95,7 +96,8 @@ impl Game {
         let total = shot.energy + other.energy;
         let momentum = shot.velocity() * shot.energy + other.velocity() * other.energy;
         let velocity = if total > f64::MIN_POSITIVE { momentum * (1.0 / total) } else { Vec2::default() };
-        let energy = (shot.velocity().unit() * shot.energy + other.velocity().unit() * other.energy).dot(velocity.unit());
+        let energy =
+            (shot.velocity().unit() * shot.energy + other.velocity().unit() * other.energy).dot(velocity.unit());
         if energy < rules.shot_min_energy || velocity.length() < rules.shot_speed / 2.0 {
             self.end(body);
             return self.output.record(Event::new(EventKind::ShotCancel, None));

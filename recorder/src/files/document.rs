@@ -57,7 +57,9 @@ impl<'a> Value<'a> {
     /// A table's values, each with its key in lower case.
     pub fn entries(&self) -> Read<Vec<(String, Value<'a>)>> {
         let table = self.value.get_ref().as_table().ok_or_else(|| self.expected("a table"))?;
-        let entries = table.iter().map(|(key, value)| (key.get_ref().to_ascii_lowercase(), Value { key: key.get_ref(), value, ..*self }));
+        let entries = table
+            .iter()
+            .map(|(key, value)| (key.get_ref().to_ascii_lowercase(), Value { key: key.get_ref(), value, ..*self }));
         Ok(entries.collect())
     }
 
@@ -82,21 +84,30 @@ impl<'a> Value<'a> {
     /// The lines of a text, each with a way to blame it.
     pub fn lines(&self) -> Read<impl Iterator<Item = (&'a str, impl Fn(String) -> TextError + use<'a>)> + use<'a>> {
         // TOML drops a newline that follows the opening quotes at once.
-        let (value, skipped) = (*self, usize::from(self.typed().get(3..).is_some_and(|rest| rest.starts_with(['\n', '\r']))));
+        let (value, skipped) =
+            (*self, usize::from(self.typed().get(3..).is_some_and(|rest| rest.starts_with(['\n', '\r']))));
         let lines = self.text()?.lines().enumerate().filter(|(_, line)| !line.trim().is_empty());
-        Ok(lines.map(move |(place, line)| (line.trim(), move |problem| TextError { line: value.line() + skipped + place, problem })))
+        Ok(lines.map(move |(place, line)| {
+            (line.trim(), move |problem| TextError { line: value.line() + skipped + place, problem })
+        }))
     }
 
     pub fn whole(&self, least: u64, most: u64) -> Read<u64> {
         let number = self.value.get_ref().as_integer().and_then(|it| u64::from_str_radix(it.as_str(), it.radix()).ok());
-        number.filter(|number| (least..=most).contains(number)).ok_or_else(|| self.expected(&format!("a whole number within the limits of {least} to {most}")))
+        number
+            .filter(|number| (least..=most).contains(number))
+            .ok_or_else(|| self.expected(&format!("a whole number within the limits of {least} to {most}")))
     }
 
     pub fn real(&self) -> Read<f64> {
         let number = match self.value.get_ref() {
-            DeValue::Integer(whole) => i64::from_str_radix(whole.as_str(), whole.radix()).ok().map(|whole| whole as f64),
+            DeValue::Integer(whole) => {
+                i64::from_str_radix(whole.as_str(), whole.radix()).ok().map(|whole| whole as f64)
+            }
             DeValue::Float(real) => real.as_str().parse().ok(),
-            DeValue::String(text) if has_decimal_comma(text) => return Err(self.error(format!("{}: {DECIMAL_COMMA}", self.key))),
+            DeValue::String(text) if has_decimal_comma(text) => {
+                return Err(self.error(format!("{}: {DECIMAL_COMMA}", self.key)));
+            }
             _ => None,
         };
         number.filter(|number: &f64| number.is_finite()).ok_or_else(|| self.expected("a finite number"))

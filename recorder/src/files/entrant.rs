@@ -35,12 +35,16 @@ impl Entrant {
         let labelled = words.split_once('=').filter(|_| find_file(words, folders).is_none());
         let (label, name) = labelled.map_or((None, words), |(label, name)| (Some(label.to_owned()), name));
         if let Some(label) = label.as_ref().filter(|label| !(1..=LABEL_LENGTH).contains(&label.chars().count())) {
-            return Err(Error::Request(format!("the label {} is past the limits of 1 to {LABEL_LENGTH} characters", quote(label))));
+            return Err(Error::Request(format!(
+                "the label {} is past the limits of 1 to {LABEL_LENGTH} characters",
+                quote(label)
+            )));
         }
         if let Some(make) = builtin_robot(&name.to_ascii_lowercase()) {
             return Ok(Entrant { label, ..Entrant::rust(&name.to_ascii_lowercase(), make) });
         }
-        let missing = || format!("{}, or the path of a program", unknown("robot", name, BUILTIN_ROBOTS.iter().map(|it| it.name)));
+        let missing =
+            || format!("{}, or the path of a program", unknown("robot", name, BUILTIN_ROBOTS.iter().map(|it| it.name)));
         let path = find_file(name, folders).ok_or_else(|| Error::Request(missing().replace("?, or", "? Or give")))?;
         Ok(Entrant { label, ..Entrant::program(&path) })
     }

@@ -24,7 +24,9 @@ use crate::{Error, Result, limits};
 /// A typed file's text, without its byte-order mark.
 pub fn read_text(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
-    File::open(path).and_then(|file| file.take(limits::TEXT_BYTES + 1).read_to_end(&mut bytes)).map_err(Error::io(path))?;
+    File::open(path)
+        .and_then(|file| file.take(limits::TEXT_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(Error::io(path))?;
     if bytes.len() as u64 > limits::TEXT_BYTES {
         return Err(Error::file(path, format!("past the limit of {} bytes in a typed file", limits::TEXT_BYTES)));
     }
@@ -33,7 +35,9 @@ pub fn read_text(path: &Path) -> Result<String> {
 
 /// The first file of this name: as given, and then in each of the folders.
 fn find_file(name: &str, folders: &[PathBuf]) -> Option<PathBuf> {
-    std::iter::once(PathBuf::from(name)).chain(folders.iter().map(|folder| folder.join(name))).find(|path| path.exists() && !path.is_dir())
+    std::iter::once(PathBuf::from(name))
+        .chain(folders.iter().map(|folder| folder.join(name)))
+        .find(|path| path.exists() && !path.is_dir())
 }
 
 /// A file's name without its folder or its last extension.

@@ -32,7 +32,8 @@ fn is_for_the_screen(label: &str) -> bool {
 impl Options {
     /// Sets one rule or search path by its key.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
-        let folders = || value.split(':').map(str::trim).filter(|folder| !folder.is_empty()).map(PathBuf::from).collect();
+        let folders =
+            || value.split(':').map(str::trim).filter(|folder| !folder.is_empty()).map(PathBuf::from).collect();
         match key {
             _ if key.eq_ignore_ascii_case(ROBOT_PATH.0) => self.robot_path = folders(),
             _ if key.eq_ignore_ascii_case(ARENA_PATH.0) => self.arena_path = folders(),
@@ -49,24 +50,34 @@ impl Options {
 
     /// Applies the text of a file. It is the original's if its first line has a colon before any equals sign.
     pub fn parse(&mut self, text: &str) -> Read<()> {
-        let lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
-        let is_toml = |line: &str| line.starts_with('[') || line.split(':').next().is_some_and(|start| start.contains('='));
+        let lines =
+            (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
+        let is_toml =
+            |line: &str| line.starts_with('[') || line.split(':').next().is_some_and(|start| start.contains('='));
         if lines.clone().next().is_some_and(|(_, first)| is_toml(first)) {
             return read_document(text, |table| self.apply_table(table));
         }
         let mut seen: Vec<(&str, &str, usize)> = Vec::new();
         for (line, typed) in lines {
             let blame = |problem| TextError { line, problem };
-            let (label, value) = typed.split_once(':').ok_or_else(|| blame(format!("expected \"Label: value\", found {}", quote(typed))))?;
+            let (label, value) = typed
+                .split_once(':')
+                .ok_or_else(|| blame(format!("expected \"Label: value\", found {}", quote(typed))))?;
             let (label, value) = (label.split_whitespace().collect::<Vec<_>>().join(" "), value.trim());
-            let known = RULES.iter().map(|rule| (rule.key, rule.label)).chain([ROBOT_PATH, ARENA_PATH]).filter(|(_, it)| !it.is_empty());
+            let known = RULES
+                .iter()
+                .map(|rule| (rule.key, rule.label))
+                .chain([ROBOT_PATH, ARENA_PATH])
+                .filter(|(_, it)| !it.is_empty());
             let key = match known.clone().find(|(_, known)| known.eq_ignore_ascii_case(&label)) {
                 Some((key, _)) => key,
                 None if is_for_the_screen(&label) => continue,
                 None => return Err(blame(unknown("option", &label, known.map(|(_, label)| label)))),
             };
             match seen.iter().find(|(earlier, ..)| *earlier == key) {
-                Some((_, other, first)) if *other != value => return Err(blame(format!("{label} has another value on line {first}"))),
+                Some((_, other, first)) if *other != value => {
+                    return Err(blame(format!("{label} has another value on line {first}")));
+                }
                 Some(_) => {}
                 None => seen.push((key, value, line)),
             }

@@ -12,8 +12,21 @@ use super::document::{Read, Value, read_document};
 use super::{Options, StartsChoice, Venue, read_text};
 use crate::{Error, Header, Order, Result, RobotEntry, Scenario};
 
-const KEYS: [&str; 13] =
-    ["arena", "arena_text", "ticks", "seed", "expect", "steps", "rules", "game", "robots", "shots", "cookies", "mines", "number"];
+const KEYS: [&str; 13] = [
+    "arena",
+    "arena_text",
+    "ticks",
+    "seed",
+    "expect",
+    "steps",
+    "rules",
+    "game",
+    "robots",
+    "shots",
+    "cookies",
+    "mines",
+    "number",
+];
 const ROBOT_KEYS: [&str; 5] = ["script", "name", "label", "team", "colour"];
 const GAME: usize = 0;
 const ROBOTS: usize = 1;
@@ -55,7 +68,10 @@ impl Scenario {
         let first_tick = start.game.next_tick();
         let early = draft.orders.iter().map(|order| order.tick).chain(draft.last_tick).find(|tick| *tick < first_tick);
         if let Some(tick) = early {
-            return Err(Error::file(path, format!("tick {tick} is before the scenario's first, which is {first_tick}")));
+            return Err(Error::file(
+                path,
+                format!("tick {tick} is before the scenario's first, which is {first_tick}"),
+            ));
         }
         draft.orders.sort_by_key(|order| order.tick);
         draft.steps.sort_by_key(|(tick, _)| *tick);
@@ -77,8 +93,13 @@ impl Draft {
                 "seed" => draft.seed = value.whole(0, u64::MAX)?,
                 "number" => draft.number = Some(value.whole(1, crate::limits::GAMES.into())? as u32),
                 "expect" => draft.expect = value.items()?.map(event_kind).collect::<Read<_>>()?,
-                "steps" => draft.steps = value.lines()?.map(|(line, blame)| step(line).map_err(blame)).collect::<Read<_>>()?,
-                "rules" => value.distinct_entries()?.iter().try_for_each(|(_, rule)| rule.set_rule(&mut draft.options.rules))?,
+                "steps" => {
+                    draft.steps = value.lines()?.map(|(line, blame)| step(line).map_err(blame)).collect::<Read<_>>()?
+                }
+                "rules" => value
+                    .distinct_entries()?
+                    .iter()
+                    .try_for_each(|(_, rule)| rule.set_rule(&mut draft.options.rules))?,
                 "game" => draft.rows[GAME].push(row(GAME, value, &[], &[])?),
                 "robots" if value.items()?.len() > limits::ROBOTS => {
                     return Err(value.error(format!("past the limit of {} robots", limits::ROBOTS)));
@@ -86,7 +107,8 @@ impl Draft {
                 "robots" => value.items()?.try_for_each(|robot| draft.read_robot(robot))?,
                 "shots" | "cookies" | "mines" => {
                     let table = TABLES.iter().position(|table| key.starts_with(table.name)).unwrap_or_default();
-                    draft.rows[table] = value.items()?.map(|item| row(table, item, &["x", "y", "energy"], &[])).collect::<Read<_>>()?;
+                    draft.rows[table] =
+                        value.items()?.map(|item| row(table, item, &["x", "y", "energy"], &[])).collect::<Read<_>>()?;
                 }
                 _ => return Err(value.error(unknown("key", &key, KEYS))),
             }
@@ -108,16 +130,22 @@ impl Draft {
             let tick = script_line(line, &mut commands).map_err(blame)?;
             self.orders.extend(commands.drain(..).map(|command| Order { tick, robot, command }));
         }
-        let start_up: Vec<Command> = self.orders[first..].iter().filter(|it| it.tick == 0).map(|it| it.command.clone()).collect();
+        let start_up: Vec<Command> =
+            self.orders[first..].iter().filter(|it| it.tick == 0).map(|it| it.command.clone()).collect();
         if start_up.iter().any(Command::is_from_robot) && !start_up.contains(&Command::Started) {
             self.orders.insert(first, Order { tick: 0, robot, command: Command::Started });
         }
 
         let text = |key| find(key).map(|value| value.text().map(str::to_owned)).transpose();
-        let colour = |value: Value| u32::from_str_radix(value.text()?, 16).map_err(|_| value.expected("a colour such as \"ee2299\""));
+        let colour = |value: Value| {
+            u32::from_str_radix(value.text()?, 16).map_err(|_| value.expected("a colour such as \"ee2299\""))
+        };
         let (said, colour) = (Introduction::of(&start_up), find("colour").map(colour).transpose()?);
         let colours = colour.map(|colour| [colour & 0xff_ffff; 2]).or(said.colours);
-        self.robots.push((Introduction { name: text("name")?.or(said.name), team: text("team")?.or(said.team), colours }, text("label")?));
+        self.robots.push((
+            Introduction { name: text("name")?.or(said.name), team: text("team")?.or(said.team), colours },
+            text("label")?,
+        ));
         Ok(())
     }
 
@@ -141,7 +169,11 @@ impl Draft {
 
     fn roster(&self) -> Vec<RobotEntry> {
         let numbers: Vec<String> = (1..=self.robots.len()).map(|number| format!("robot{number}")).collect();
-        let robots = self.robots.iter().zip(&numbers).map(|((it, label), number)| (it.clone(), label.as_deref(), number.as_str()));
+        let robots = self
+            .robots
+            .iter()
+            .zip(&numbers)
+            .map(|((it, label), number)| (it.clone(), label.as_deref(), number.as_str()));
         settle_identities(robots).into_iter().map(RobotEntry::from).collect()
     }
 
@@ -158,16 +190,21 @@ impl Draft {
         }
         usual.robots.resize(roster.len(), Robot::default());
         for ((row, robot), team) in usual.robots.iter_mut().enumerate().zip(Header::team_numbers(roster)) {
-            let centre = rebattle_engine::math::vec2(real(row, "x").unwrap_or(robot.x), real(row, "y").unwrap_or(robot.y));
-            *robot = Robot { team, ..Robot::new(centre, real(row, "heading").unwrap_or(robot.heading), rules.start_energy) };
+            let centre =
+                rebattle_engine::math::vec2(real(row, "x").unwrap_or(robot.x), real(row, "y").unwrap_or(robot.y));
+            *robot =
+                Robot { team, ..Robot::new(centre, real(row, "heading").unwrap_or(robot.heading), rules.start_energy) };
         }
         let mut next_id = || {
             usual.game.next_id += 1;
             usual.game.next_id - 1
         };
-        usual.shots = self.rows[2].iter().map(|_| rebattle_engine::Shot { id: next_id(), ..Default::default() }).collect();
-        usual.cookies = self.rows[3].iter().map(|_| rebattle_engine::Item { id: next_id(), ..Default::default() }).collect();
-        usual.mines = self.rows[4].iter().map(|_| rebattle_engine::Item { id: next_id(), ..Default::default() }).collect();
+        usual.shots =
+            self.rows[2].iter().map(|_| rebattle_engine::Shot { id: next_id(), ..Default::default() }).collect();
+        usual.cookies =
+            self.rows[3].iter().map(|_| rebattle_engine::Item { id: next_id(), ..Default::default() }).collect();
+        usual.mines =
+            self.rows[4].iter().map(|_| rebattle_engine::Item { id: next_id(), ..Default::default() }).collect();
         usual.game.seed = self.seed;
         if let Some(tick) = given(GAME, 0, "tick") {
             (usual.game.phase, usual.game.time_us) = (Phase::Playing, tick * u64::from(rules.tick_micros()));
@@ -192,9 +229,14 @@ fn row(table: usize, given: Value, required: &[&str], other: &[&str]) -> Read<Ro
     let mut row = vec![None; fields.len()];
     for (key, value) in entries.iter().filter(|(key, _)| !other.contains(&key.as_str())) {
         let names = fields.iter().map(|field| field.name.as_str()).chain(other.iter().copied());
-        let place = fields.iter().position(|field| field.name == *key).ok_or_else(|| value.error(unknown("key", key, names)))?;
+        let place = fields
+            .iter()
+            .position(|field| field.name == *key)
+            .ok_or_else(|| value.error(unknown("key", key, names)))?;
         row[place] = Some(match fields[place].kind {
-            Kind::Real if value.real()?.abs() > limits::STATE_VALUE => return Err(value.expected("a number within the limit of 1e18")),
+            Kind::Real if value.real()?.abs() > limits::STATE_VALUE => {
+                return Err(value.expected("a number within the limit of 1e18"));
+            }
             Kind::Real => value.real()?.to_bits(),
             Kind::Whole(most) => value.whole(0, most)?,
             Kind::Choice(names) => {
@@ -223,23 +265,33 @@ fn split_word(line: &str) -> (&str, &str) {
 fn step(line: &str) -> Result<(u32, u32), String> {
     let (tick, length) = split_word(line);
     let step = tick.parse().ok().zip(length.parse().ok().filter(|length| *length <= limits::TICK_MICROS));
-    step.ok_or_else(|| format!("expected a tick and its length in microseconds, up to the limit of a second; found {}", quote(line)))
+    step.ok_or_else(|| {
+        format!("expected a tick and its length in microseconds, up to the limit of a second; found {}", quote(line))
+    })
 }
 
 /// Reads `TICK text`, which a robot says, or `TICK! act`, which its host does. Returns the tick.
 fn script_line(line: &str, commands: &mut Vec<Command>) -> Result<u32, String> {
     let (number, text) = split_word(line);
-    let tick = number.trim_end_matches('!').parse().map_err(|_| format!("expected a tick and a command, found {}", quote(line)))?;
+    let tick = number
+        .trim_end_matches('!')
+        .parse()
+        .map_err(|_| format!("expected a tick and a command, found {}", quote(line)))?;
     let ((keyword, rest), is_act) = (split_word(text), number.ends_with('!'));
     let verb = VERBS.iter().position(|verb| verb.keyword.eq_ignore_ascii_case(keyword) && verb.is_protocol() != is_act);
     match verb {
         Some(act) if is_act => commands.push(Command::assemble(act, Arguments { text: rest, ..Arguments::default() })),
-        None if is_act => return Err(unknown("act", keyword, VERBS.iter().filter(|it| !it.is_protocol()).map(|it| it.keyword))),
+        None if is_act => {
+            return Err(unknown("act", keyword, VERBS.iter().filter(|it| !it.is_protocol()).map(|it| it.keyword)));
+        }
         _ => {
             // People type these lines, so the first keyword may be in any letter case.
             let said = format!("{} {rest}\n", verb.map_or(keyword, |verb| VERBS[verb].keyword));
             parse_commands(said.as_bytes(), true, commands);
-            if rebattle_engine::text::has_decimal_comma(rest) && verb.is_some() && commands.iter().all(|it| !it.verb().text || !it.verb().is_protocol()) {
+            if rebattle_engine::text::has_decimal_comma(rest)
+                && verb.is_some()
+                && commands.iter().all(|it| !it.verb().text || !it.verb().is_protocol())
+            {
                 return Err(format!("{} has a comma: {DECIMAL_COMMA}", quote(text)));
             }
         }

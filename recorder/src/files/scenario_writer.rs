@@ -33,12 +33,20 @@ impl Scenario {
         }
         self.last_tick.into_iter().for_each(|tick| put("ticks", tick.to_string()));
         if !self.steps.is_empty() {
-            put("steps", block(&self.steps.iter().map(|(tick, dt_us)| format!("{tick} {dt_us}\n")).collect::<String>()));
+            put(
+                "steps",
+                block(&self.steps.iter().map(|(tick, dt_us)| format!("{tick} {dt_us}\n")).collect::<String>()),
+            );
         }
         text += "\n[rules]\n";
         for rule in RULES.iter().filter(|rule| rule.get(rules) != rule.get(&Rules::default())) {
             let value = rule.show(rules);
-            _ = writeln!(text, "{} = {}", rule.key, value.parse().map_or(string(&value), |number: f64| format!("{number:?}")));
+            _ = writeln!(
+                text,
+                "{} = {}",
+                rule.key,
+                value.parse().map_or(string(&value), |number: f64| format!("{number:?}"))
+            );
         }
         self.write_state(&mut text);
         text
@@ -49,18 +57,32 @@ impl Scenario {
         let mut usual = State { robots: self.start.robots.clone(), ..State::default() };
         usual.game.seed = self.start.game.seed;
         for robot in &mut usual.robots {
-            *robot = Robot { team: robot.team, ..Robot::new(Vec2 { x: robot.x, y: robot.y }, robot.heading, self.world.rules().start_energy) };
+            *robot = Robot {
+                team: robot.team,
+                ..Robot::new(Vec2 { x: robot.x, y: robot.y }, robot.heading, self.world.rules().start_energy)
+            };
         }
         let is_under_way = self.start.game.phase != Phase::Ready;
-        let always: [&[&str]; 3] = [if is_under_way { &["tick", "time_us", "next_id"] } else { &["next_id"] }, &["x", "y", "heading"], &["x", "y", "energy", "id"]];
-        for (place, ((table, words), usual)) in TABLES.iter().zip(self.start.snapshot()).zip(usual.snapshot()).enumerate() {
+        let always: [&[&str]; 3] = [
+            if is_under_way { &["tick", "time_us", "next_id"] } else { &["next_id"] },
+            &["x", "y", "heading"],
+            &["x", "y", "energy", "id"],
+        ];
+        for (place, ((table, words), usual)) in
+            TABLES.iter().zip(self.start.snapshot()).zip(usual.snapshot()).enumerate()
+        {
             for (row, words) in words.chunks(table.fields.len()).enumerate() {
                 _ = if place == 0 { writeln!(text, "\n[game]") } else { writeln!(text, "\n[[{}s]]", table.name) };
                 let usual = usual.chunks(table.fields.len()).nth(row).unwrap_or(&table.blank);
                 for ((field, &word), &usual) in table.fields.iter().zip(words).zip(usual) {
                     if word != usual || always[place.min(2)].contains(&field.name.as_str()) {
                         let value = field.show(word);
-                        _ = writeln!(text, "{} = {}", field.name, if matches!(field.kind, Kind::Choice(_)) { string(&value) } else { value });
+                        _ = writeln!(
+                            text,
+                            "{} = {}",
+                            field.name,
+                            if matches!(field.kind, Kind::Choice(_)) { string(&value) } else { value }
+                        );
                     }
                 }
                 if table.name == "robot" {
@@ -72,8 +94,11 @@ impl Scenario {
 
     fn write_robot(&self, robot: usize, text: &mut String) {
         let entry = &self.header.robots[robot];
-        let (label, colour) = (Some(&entry.label).filter(|label| **label != entry.name), format!("{:06x}", entry.colour));
-        for (key, value) in [("name", Some(&entry.name)), ("label", label), ("team", entry.team.as_ref()), ("colour", Some(&colour))] {
+        let (label, colour) =
+            (Some(&entry.label).filter(|label| **label != entry.name), format!("{:06x}", entry.colour));
+        for (key, value) in
+            [("name", Some(&entry.name)), ("label", label), ("team", entry.team.as_ref()), ("colour", Some(&colour))]
+        {
             value.into_iter().for_each(|value| _ = writeln!(text, "{key} = {}", string(value)));
         }
         let (mut script, mut has_started) = (String::new(), false);

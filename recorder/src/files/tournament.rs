@@ -71,13 +71,21 @@ impl TournamentFile {
 
     /// The same, from the file's text.
     pub fn parse(path: &Path, text: &str, options: &Options, starts: &StartsChoice) -> Result<TournamentFile> {
-        let file = TournamentFile { entrants: Vec::new(), venues: Vec::new(), games: Some(1), per_sequence: Some(2), sequences: Some(1) };
+        let file = TournamentFile {
+            entrants: Vec::new(),
+            venues: Vec::new(),
+            games: Some(1),
+            per_sequence: Some(2),
+            sequences: Some(1),
+        };
         let mut reader = Reader { file, options, starts, beside: Path::new(".").join(path.parent().unwrap_or(path)) };
         // The keyword in force, with its line.
         let mut heading: Option<(Keyword, usize)> = None;
         let check_answered = |heading| match heading {
             Some((Keyword::Robots | Keyword::Arenas, _)) | None => Ok(()),
-            Some((_, line)) => Err(Error::text(path)(TextError { line, problem: "expected a number or * after the keyword".into() })),
+            Some((_, line)) => {
+                Err(Error::text(path)(TextError { line, problem: "expected a number or * after the keyword".into() }))
+            }
         };
         for (line, mut rest) in (1..).zip(text.lines().map(str::trim)) {
             while !rest.is_empty() {
@@ -118,7 +126,11 @@ impl Reader<'_> {
             _ if word == "*" => None,
             _ => {
                 let hint = if has_decimal_comma(word) { ", with no comma" } else { "" };
-                let problem = format!("expected * or a whole number within the limits of 1 to {}{hint}, found {}", limits::GAMES, quote(word));
+                let problem = format!(
+                    "expected * or a whole number within the limits of 1 to {}{hint}, found {}",
+                    limits::GAMES,
+                    quote(word)
+                );
                 return Err(Error::Request(problem));
             }
         };
@@ -144,7 +156,8 @@ impl Reader<'_> {
 
     fn add(&mut self, name: &str, list: Keyword) -> Result<()> {
         let (is_robot, rules) = (list == Keyword::Robots, &self.options.rules);
-        let (search_path, extension) = if is_robot { (&self.options.robot_path, "robot") } else { (&self.options.arena_path, "arena") };
+        let (search_path, extension) =
+            if is_robot { (&self.options.robot_path, "robot") } else { (&self.options.arena_path, "arena") };
         let folders = [search_path, std::slice::from_ref(&self.beside)].concat();
         match name.strip_suffix('*').filter(|folder| folder.is_empty() || folder.ends_with('/')) {
             None if is_robot => self.file.entrants.push(Entrant::find(name, &folders)?),
@@ -153,11 +166,18 @@ impl Reader<'_> {
                 let places = match folder {
                     "" if search_path.is_empty() => folders,
                     "" => search_path.clone(),
-                    _ => [folder.into(), self.beside.join(folder)].into_iter().filter(|it: &PathBuf| it.is_dir()).take(1).collect(),
+                    _ => [folder.into(), self.beside.join(folder)]
+                        .into_iter()
+                        .filter(|it: &PathBuf| it.is_dir())
+                        .take(1)
+                        .collect(),
                 };
                 let paths: Vec<PathBuf> = places.iter().flat_map(|place| files_in(place, extension)).collect();
                 if paths.is_empty() {
-                    return Err(Error::Request(format!("{} matches no .{extension} file; set {extension}_path, or name a folder", quote(name))));
+                    return Err(Error::Request(format!(
+                        "{} matches no .{extension} file; set {extension}_path, or name a folder",
+                        quote(name)
+                    )));
                 }
                 for path in paths {
                     match is_robot {
@@ -177,7 +197,8 @@ impl Reader<'_> {
 /// In the order of their names, which a folder's own order is not.
 fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
     let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut paths: Vec<PathBuf> = paths.filter(|path| path.extension().is_some_and(|it| it == extension) && path.is_file()).collect();
+    let mut paths: Vec<PathBuf> =
+        paths.filter(|path| path.extension().is_some_and(|it| it == extension) && path.is_file()).collect();
     paths.sort();
     paths
 }

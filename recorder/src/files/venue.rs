@@ -44,12 +44,17 @@ impl Venue {
             let StartsChoice::Own = choice else { return venue.with_starts(choice) };
             // Rules such as a small `arena_scale` may leave no room for some layouts. Those are not the user's mistake.
             let mut starts = parse_starts(builtin.starts, None).map_err(Error::text(&venue.path))?;
-            let fits: Vec<bool> = starts.points.iter().map(|point| venue.world.check_start_point(*point).is_ok()).collect();
-            let is_usable = |layout: &Vec<usize>| layout.iter().all(|&point| fits[point]) && starts_overlap(&starts.points, layout, &venue.world).is_none();
+            let fits: Vec<bool> =
+                starts.points.iter().map(|point| venue.world.check_start_point(*point).is_ok()).collect();
+            let is_usable = |layout: &Vec<usize>| {
+                layout.iter().all(|&point| fits[point])
+                    && starts_overlap(&starts.points, layout, &venue.world).is_none()
+            };
             starts.layouts.values_mut().for_each(|layouts| layouts.retain(is_usable));
             return Ok(Venue { starts, ..venue });
         }
-        let missing = || format!("{}, or the path of a file", unknown("arena", name, BUILTIN_ARENAS.iter().map(|it| it.name)));
+        let missing =
+            || format!("{}, or the path of a file", unknown("arena", name, BUILTIN_ARENAS.iter().map(|it| it.name)));
         let path = find_file(name, folders).ok_or_else(|| Error::Request(missing().replace("?, or", "? Or give")))?;
         Venue::read(&path, rules, choice)
     }
@@ -93,7 +98,8 @@ impl Venue {
 
     /// A game before its tick 0, placed by the seed.
     pub fn place(&self, robots: usize, seed: u64) -> Result<(Game, Option<Deal>)> {
-        Game::place(self.world.clone(), robots, seed, Some(&self.starts)).map_err(|error| Error::file(&self.path, error.to_string()))
+        Game::place(self.world.clone(), robots, seed, Some(&self.starts))
+            .map_err(|error| Error::file(&self.path, error.to_string()))
     }
 
     /// The arena as a header has it, with the layouts for this many robots.
@@ -109,7 +115,11 @@ impl Venue {
 }
 
 /// Two points of a layout that are too near for robots to start on both.
-pub(super) fn starts_overlap(points: &[rebattle_engine::math::Vec2], layout: &[usize], world: &World) -> Option<[usize; 2]> {
+pub(super) fn starts_overlap(
+    points: &[rebattle_engine::math::Vec2],
+    layout: &[usize],
+    world: &World,
+) -> Option<[usize; 2]> {
     let least = (world.start_size() + world.rules().robot_radius) / world.arena().scale;
     let pairs = layout.iter().enumerate().flat_map(|(place, &a)| layout[..place].iter().map(move |&b| [b, a]));
     pairs.into_iter().find(|&[a, b]| (points[a] - points[b]).length() < least * (1.0 + 1e-9))

@@ -13,7 +13,8 @@ use super::limits;
 pub(crate) type Decoded<T> = Result<T, String>;
 
 pub(crate) fn encode(value: &impl Serialize, bytes: &mut Vec<u8>) {
-    bincode::serde::encode_into_std_write(value, bytes, bincode::config::standard()).expect("plain data fits in memory");
+    bincode::serde::encode_into_std_write(value, bytes, bincode::config::standard())
+        .expect("plain data fits in memory");
 }
 
 /// A value, and the bytes after it.
@@ -41,9 +42,9 @@ pub(crate) fn compress(section: &[u8]) -> Vec<u8> {
 pub(crate) fn decompress(frame: &[u8], limit: usize) -> Decoded<Vec<u8>> {
     match zstd::zstd_safe::get_frame_content_size(frame) {
         _ if frame.is_empty() => Ok(Vec::new()),
-        Ok(Some(size)) if size <= limit as u64 => {
-            DECOMPRESSOR.with_borrow_mut(|zstd| zstd.decompress(frame, size as usize)).map_err(|error| error.to_string())
-        }
+        Ok(Some(size)) if size <= limit as u64 => DECOMPRESSOR
+            .with_borrow_mut(|zstd| zstd.decompress(frame, size as usize))
+            .map_err(|error| error.to_string()),
         Ok(Some(size)) => Err(format!("a section of {size} bytes once decompressed, past the limit of {limit}")),
         _ => Err("a section that is not a zstd frame of known size".into()),
     }
@@ -171,7 +172,8 @@ mod tests {
 
     #[test]
     fn short_decimals_are_short() {
-        let lengths = [0.0, 2.0, -0.53, 1.5708, 4e-6, 0.0523592, -0.0, f64::NAN, 1e300].map(|value| encoded(value).len());
+        let lengths =
+            [0.0, 2.0, -0.53, 1.5708, 4e-6, 0.0523592, -0.0, f64::NAN, 1e300].map(|value| encoded(value).len());
         assert_eq!(lengths, [1, 1, 2, 3, 2, 4, 9, 9, 9]);
     }
 

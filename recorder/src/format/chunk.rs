@@ -8,7 +8,7 @@ use rebattle_robots::protocol::write_message;
 use rebattle_robots::{Note, NoteKind};
 use serde::{Deserialize, Serialize};
 
-use super::bytes::{Cursor, Decoded, decode, encode, compress, put_bytes, put_whole, decompress};
+use super::bytes::{Cursor, Decoded, compress, decode, decompress, encode, put_bytes, put_whole};
 use super::events::{EventsBuilder, read_events};
 use super::input::ColumnBuilder;
 use super::states::put_snapshot;
@@ -73,7 +73,8 @@ impl ChunkBuilder {
     pub fn restart(&mut self, head: Head, label: GameLabel, keyframe: &State) {
         self.head = Head { first_tick: keyframe.game.next_tick(), ticks: 0, ..head };
         self.summary = Summary { label, start_us: keyframe.game.time_us, steps: Vec::new(), fold: 0 };
-        for section in [&mut self.digests, &mut self.keyframe, &mut self.notes, &mut self.details, &mut self.last_state] {
+        for section in [&mut self.digests, &mut self.keyframe, &mut self.notes, &mut self.details, &mut self.last_state]
+        {
             section.clear();
         }
         put_snapshot(&keyframe.snapshot(), &Snapshot::default(), &mut self.keyframe);
@@ -127,6 +128,7 @@ impl ChunkBuilder {
     /// Adds the state in which the recording of the game ends, which no later keyframe will show.
     pub fn push_last_state(&mut self, state: &State) {
         put_snapshot(&state.snapshot(), &Snapshot::default(), &mut self.last_state);
+        self.head.closes = true;
     }
 
     /// Adds a note to the last tick.
@@ -146,9 +148,14 @@ impl ChunkBuilder {
         put_bytes(&self.digests, &mut payload);
         let sections = [&self.keyframe, &input, &events, &self.notes, &self.details, &self.last_state];
         sections.iter().for_each(|section| put_bytes(&compress(section), &mut payload));
-        if self.commands > limits::CHUNK_ITEMS || sections.iter().chain([&&payload]).any(|it| it.len() > limits::RECORD_BYTES) {
+        if self.commands > limits::CHUNK_ITEMS
+            || sections.iter().chain([&&payload]).any(|it| it.len() > limits::RECORD_BYTES)
+        {
             let (commands, bytes) = (limits::CHUNK_ITEMS, limits::RECORD_BYTES);
-            return Err(format!("tick {} is past the limit of {commands} commands or {bytes} bytes", self.head.end_tick() - 1));
+            return Err(format!(
+                "tick {} is past the limit of {commands} commands or {bytes} bytes",
+                self.head.end_tick() - 1
+            ));
         }
         Ok(payload)
     }
@@ -185,7 +192,9 @@ impl<'a> Chunk<'a> {
             Err(format!("arena {} does not exist", u64::from(summary.label.arena) + 1))
         } else if ticks == 0 || summary.steps.iter().map(|(count, _)| *count as usize).sum::<usize>() != ticks {
             Err("its ticks and their lengths don't match".into())
-        } else if summary.steps.iter().any(|(_, dt)| u64::from(*dt) > longest) || summary.start_us > u64::from(self.head.first_tick) * longest {
+        } else if summary.steps.iter().any(|(_, dt)| u64::from(*dt) > longest)
+            || summary.start_us > u64::from(self.head.first_tick) * longest
+        {
             Err("a tick's length is past the limit of a second".into())
         } else if digests != 2 * ticks && digests + 2 != 2 * ticks {
             Err("its ticks and their digests don't match".into())
@@ -198,12 +207,30 @@ impl<'a> Chunk<'a> {
     fn sound<T>(&self, decoded: Decoded<T>) -> Result<T> {
         decoded.map_err(|problem| {
             let Head { game, first_tick, .. } = self.head;
-            Error::file(self.log.path(), format!("the chunk at game {game}, tick {first_tick} is intact but invalid: {problem}"))
+            Error::file(
+                self.log.path(),
+                format!("the chunk at game {game}, tick {first_tick} is intact but invalid: {problem}"),
+            )
         })
     }
 
     fn open(&self, section: Section) -> Decoded<Vec<u8>> {
         decompress(&self.payload[self.sections[section as usize].clone()], limits::RECORD_BYTES)
+    }
+
+    /// The log that it is in.
+    pub fn log(&self) -> &'a Log {
+        self.log
+    }
+
+    /// Whether it is the first that was recorded of its game.
+    pub fn opens(&self) -> bool {
+        self.head.opens
+    }
+
+    /// Whether it is the last.
+    pub fn closes(&self) -> bool {
+        self.head.closes
     }
 
     /// Its game's number, from 1.
@@ -274,7 +301,8 @@ impl<'a> Chunk<'a> {
     }
 
     fn state(&self, section: Section, next_tick: u32) -> Result<State> {
-        let state = self.open(section).and_then(|bytes| self.log.columns.read(&mut Cursor(&bytes), &mut Snapshot::default()));
+        let state =
+            self.open(section).and_then(|bytes| self.log.columns.read(&mut Cursor(&bytes), &mut Snapshot::default()));
         self.sound(state.and_then(|state| match state.game.next_tick() == next_tick {
             true => Ok(state),
             false => Err(format!("it holds a keyframe of tick {}", state.game.tick)),
@@ -300,7 +328,10 @@ impl<'a> Chunk<'a> {
 
     /// The events, in order.
     pub fn events(&self) -> Result<Vec<LoggedEvent>> {
-        self.sound(self.open(Section::Events).and_then(|bytes| read_events(&bytes, self.log.header.robots.len(), self.ticks())))
+        self.sound(
+            self.open(Section::Events)
+                .and_then(|bytes| read_events(&bytes, self.log.header.robots.len(), self.ticks())),
+        )
     }
 
     /// The notes, each with its tick, in order.
@@ -312,7 +343,8 @@ impl<'a> Chunk<'a> {
                 if notes.len() == limits::CHUNK_ITEMS {
                     return Err(format!("notes past the limit of {}", limits::CHUNK_ITEMS));
                 }
-                let tick = self.head.first_tick + cursor.at_most(usize::from(self.head.ticks) - 1, "a note on tick")? as u32;
+                let tick =
+                    self.head.first_tick + cursor.at_most(usize::from(self.head.ticks) - 1, "a note on tick")? as u32;
                 let robot = cursor.at_most(self.log.header.robots.len() - 1, "a note on robot")?;
                 let kind = KINDS[cursor.at_most(KINDS.len() - 1, "a note of kind")?];
                 notes.push((tick, Note { robot, kind, text: cursor.text()?.into() }));
@@ -323,7 +355,9 @@ impl<'a> Chunk<'a> {
 
     /// The start of its states and messages, if the log is of full detail.
     pub fn details(&self) -> Result<Option<Details>> {
-        let open = || self.sound(self.open(Section::Details)).map(|bytes| Details { bytes, used: 0, words: Snapshot::default() });
+        let open = || {
+            self.sound(self.open(Section::Details)).map(|bytes| Details { bytes, used: 0, words: Snapshot::default() })
+        };
         self.log.header.full_detail.then(open).transpose()
     }
 

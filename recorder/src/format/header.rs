@@ -85,9 +85,14 @@ impl From<Identity> for RobotEntry {
 impl ArenaEntry {
     /// Its start layouts.
     pub fn starts(&self) -> Starts {
-        let layouts: Vec<Vec<usize>> = self.layouts.iter().map(|layout| layout.iter().map(|&point| point.into()).collect()).collect();
+        let layouts: Vec<Vec<usize>> =
+            self.layouts.iter().map(|layout| layout.iter().map(|&point| point.into()).collect()).collect();
         let points = self.points.iter().map(|&[x, y]| vec2(x, y)).collect();
-        Starts { points, layouts: layouts.first().map(Vec::len).zip(Some(layouts)).into_iter().collect(), ..Starts::default() }
+        Starts {
+            points,
+            layouts: layouts.first().map(Vec::len).zip(Some(layouts)).into_iter().collect(),
+            ..Starts::default()
+        }
     }
 }
 
@@ -98,7 +103,9 @@ impl Header {
             program_version: env!("CARGO_PKG_VERSION").into(),
             physics_version: PHYSICS_VERSION,
             rules: RULES.iter().map(|rule| (rule.key.into(), rule.get(rules))).collect(),
-            fields: TABLES.each_ref().map(|table| table.fields.iter().map(|it| (it.name.clone(), it.kind == Kind::Real)).collect()),
+            fields: TABLES
+                .each_ref()
+                .map(|table| table.fields.iter().map(|it| (it.name.clone(), it.kind == Kind::Real)).collect()),
             arenas,
             robots,
             seed,
@@ -114,7 +121,8 @@ impl Header {
 
     /// The same header for a log that this program simulates afresh under `rules`.
     pub fn renewed(&self, rules: &Rules) -> Header {
-        let Header { program_version, physics_version, rules, fields, .. } = Header::new(rules, Vec::new(), Vec::new(), 0);
+        let Header { program_version, physics_version, rules, fields, .. } =
+            Header::new(rules, Vec::new(), Vec::new(), 0);
         Header { program_version, physics_version, rules, fields, ..self.clone() }
     }
 
@@ -153,16 +161,25 @@ impl Header {
             ("arenas", self.arenas.len(), 1, limits::ARENAS),
             ("games", self.last_game as usize, self.first_game.max(1) as usize, limits::GAMES as usize),
             ("as the first game", self.first_game as usize, 1, limits::GAMES as usize),
-            ("as the sequence", self.sequence as usize, 1, self.tournament.map_or(limits::GAMES, |it| it.sequences.min(limits::GAMES)) as usize),
+            (
+                "as the sequence",
+                self.sequence as usize,
+                1,
+                self.tournament.map_or(limits::GAMES, |it| it.sequences.min(limits::GAMES)) as usize,
+            ),
             ("rules", self.rules.len(), 0, 1000),
             ("fields in a table", self.fields.iter().map(Vec::len).max().unwrap_or(0), 1, 256),
             ("bytes in a name", names.map(String::len).max().unwrap_or(0), 0, limits::NAME_BYTES),
         ];
-        if let Some((what, count, least, most)) = counts.into_iter().find(|(_, count, least, most)| count < least || count > most) {
+        if let Some((what, count, least, most)) =
+            counts.into_iter().find(|(_, count, least, most)| count < least || count > most)
+        {
             return Err(format!("{count} {what}, past the limits of {least} to {most}"));
         }
         for arena in &self.arenas {
-            let is_sound = |layout: &Vec<u16>| layout.len() == self.robots.len() && layout.iter().all(|&it| usize::from(it) < arena.points.len());
+            let is_sound = |layout: &Vec<u16>| {
+                layout.len() == self.robots.len() && layout.iter().all(|&it| usize::from(it) < arena.points.len())
+            };
             if !arena.layouts.iter().all(is_sound) || !arena.points.as_flattened().iter().all(|it| it.is_finite()) {
                 return Err("a start layout that doesn't fit its points or the roster".into());
             }

@@ -103,7 +103,8 @@ impl Inputs {
     pub(super) fn read(bytes: &[u8], robots: usize, ticks: Range<u32>) -> Decoded<Inputs> {
         let mut cursor = Cursor(bytes);
         let spelt: Vec<&[u8]> = (0..robots).map(|_| cursor.bytes()).collect::<Decoded<_>>()?;
-        let (mut commands, mut batches) = (Vec::with_capacity((bytes.len() / 16).min(1 << 16)), vec![[0, 0]; ticks.len() * robots]);
+        let (mut commands, mut batches) =
+            (Vec::with_capacity((bytes.len() / 16).min(1 << 16)), vec![[0, 0]; ticks.len() * robots]);
         let (mut known, mut obeyed) = (Vec::new(), 0);
         for (robot, spelt) in spelt.into_iter().enumerate() {
             let (mut spelt, mut numbers) = (Cursor(spelt), Cursor(cursor.bytes()?));

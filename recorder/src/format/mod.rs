@@ -8,7 +8,7 @@ mod input;
 mod record;
 mod states;
 
-pub(crate) use bytes::{decode, encode, compress, decompress};
+pub(crate) use bytes::{compress, decode, decompress, encode};
 pub(crate) use chunk::ChunkBuilder;
 pub use chunk::{Chunk, GameLabel};
 pub use events::LoggedEvent;

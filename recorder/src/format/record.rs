@@ -25,9 +25,9 @@ pub(crate) fn check_preamble(bytes: &[u8]) -> Result<(), String> {
         0 => Err("the file is empty: it has no header, and is not a Rebattle log".into()),
         length if alike < length.min(MAGIC.len() - 2) => Err("not a Rebattle log".into()),
         _ if bytes != preamble(version) => Err("the log's header is damaged".into()),
-        _ if version != FORMAT_VERSION => {
-            Err(format!("the log is from a newer format, {version}; this program reads format {FORMAT_VERSION}, so upgrade it"))
-        }
+        _ if version != FORMAT_VERSION => Err(format!(
+            "the log is from a newer format, {version}; this program reads format {FORMAT_VERSION}, so upgrade it"
+        )),
         _ => Ok(()),
     }
 }

@@ -31,12 +31,20 @@ impl Columns {
             let theirs = &header.fields[table];
             let fields = TABLES[table].fields.iter().enumerate();
             let find = |(usual, field): (usize, &rebattle_engine::fields::Field)| {
-                let is_it = |place: &usize| theirs.get(*place).is_some_and(|(name, real)| *name == field.name && *real == (field.kind == Kind::Real));
+                let is_it = |place: &usize| {
+                    theirs
+                        .get(*place)
+                        .is_some_and(|(name, real)| *name == field.name && *real == (field.kind == Kind::Real))
+                };
                 std::iter::once(usual).chain(0..theirs.len()).find(is_it)
             };
             fields.map(find).collect()
         });
-        Columns { widths: header.fields.each_ref().map(|fields| fields.len().max(1)), sources, robots: header.robots.len() }
+        Columns {
+            widths: header.fields.each_ref().map(|fields| fields.len().max(1)),
+            sources,
+            robots: header.robots.len(),
+        }
     }
 
     /// Whether the log has one of our fields.

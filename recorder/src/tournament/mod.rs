@@ -42,7 +42,12 @@ pub struct Tournament {
 
 impl Tournament {
     /// Checks that it can be played, and works out its id.
-    pub fn new(setup: Setup, entrants: Vec<Entrant>, per_sequence: usize, sequences: Option<u32>) -> Result<Tournament> {
+    pub fn new(
+        setup: Setup,
+        entrants: Vec<Entrant>,
+        per_sequence: usize,
+        sequences: Option<u32>,
+    ) -> Result<Tournament> {
         let robots = entrants.len();
         if !(1..=robots).contains(&per_sequence) {
             return Err(Error::Request(format!("{per_sequence} robots a sequence, but the tournament has {robots}")));
@@ -50,14 +55,16 @@ impl Tournament {
         let programs = entrants.iter().filter(|entrant| matches!(entrant.player, Player::Program(_))).count();
         setup.check(per_sequence, programs.min(per_sequence))?;
         let all = Schedule { robots, per_sequence, sequences: 1 }.combinations();
-        let Some(sequences) = sequences.or(all.try_into().ok()).filter(|count| (1..=limits::GAMES).contains(count)) else {
+        let Some(sequences) = sequences.or(all.try_into().ok()).filter(|count| (1..=limits::GAMES).contains(count))
+        else {
             let count = sequences.map_or(format!("every combination makes {all} or more"), |count| count.to_string());
             return Err(Error::Request(format!("{count} sequences, past the limits of 1 to {}", limits::GAMES)));
         };
 
         let mut facts = Vec::new();
         let arenas = setup.venues.iter().map(|venue| venue.entry(per_sequence)).collect();
-        let Header { physics_version, rules, arenas, seed, .. } = Header::new(&setup.rules, arenas, Vec::new(), setup.seed);
+        let Header { physics_version, rules, arenas, seed, .. } =
+            Header::new(&setup.rules, arenas, Vec::new(), setup.seed);
         let manner = (setup.full_detail, setup.hosting.competition, setup.hosting.clock as u8);
         encode(&(physics_version, rules, arenas, seed, setup.games, per_sequence, sequences, manner), &mut facts);
         for entrant in &entrants {
@@ -69,6 +76,11 @@ impl Tournament {
     /// Who meets whom.
     pub fn schedule(&self) -> Schedule {
         self.schedule
+    }
+
+    /// Its seed.
+    pub fn seed(&self) -> u64 {
+        self.setup.seed
     }
 
     /// The numbers of a shard's sequences.
@@ -113,8 +125,10 @@ impl Tournament {
     fn roll_call(&self, keep_going: &mut dyn FnMut() -> bool) -> Vec<Identity> {
         let mut introductions = Vec::new();
         for group in self.entrants.chunks(self.setup.rules.max_robots as usize) {
-            let mut host = Host::new(group.iter().map(|it| (&it.player, self.setup.seed)), &self.setup.rules, self.setup.hosting);
-            let greetings: Vec<_> = (0..group.len()).map(|robot| (robot, vec![Message::Initialize { first: true }])).collect();
+            let mut host =
+                Host::new(group.iter().map(|it| (&it.player, self.setup.seed)), &self.setup.rules, self.setup.hosting);
+            let greetings: Vec<_> =
+                (0..group.len()).map(|robot| (robot, vec![Message::Initialize { first: true }])).collect();
             host.start(&greetings, keep_going);
             introductions.extend(host.batches().iter().map(|batch| Introduction::of(batch)));
             host.finish();
@@ -133,7 +147,13 @@ impl Tournament {
 
     /// Plays the shard's sequences that the folder lacks, on rayon's threads, until `stop` is set. Calls `progress`
     /// after each sequence with whether it was already there. Returns each robot's first incident of each kind.
-    pub fn play(&self, folder: &Path, shard: Shard, stop: &AtomicBool, progress: impl Fn(bool) + Sync) -> Result<Vec<(u32, Incident)>> {
+    pub fn play(
+        &self,
+        folder: &Path,
+        shard: Shard,
+        stop: &AtomicBool,
+        progress: impl Fn(bool) + Sync,
+    ) -> Result<Vec<(u32, Incident)>> {
         self.check_folder(folder)?;
         for (venue, _) in self.setup.venues.iter().zip(0..self.setup.games) {
             venue.place(self.schedule.per_sequence, self.setup.seed)?;
@@ -149,7 +169,9 @@ impl Tournament {
                 let robots = self.schedule.robots_of(number, self.setup.seed);
                 let known = robots.iter().map(|&robot| (identities[robot].clone(), debuts[robot] == number)).collect();
                 let sequence = Sequence::new(&self.setup, robots.iter().map(|&robot| &self.entrants[robot]));
-                let played = sequence.in_tournament(number, known, entry).play(Output::file(&path, true)?, &mut { keep_going })?;
+                let played = sequence
+                    .in_tournament(number, known, entry)
+                    .play(Output::file(&path, true)?, &mut { keep_going })?;
                 merge(&mut incidents.lock().expect("merging does not panic"), number, played.incidents);
             }
             progress(is_kept);

@@ -64,7 +64,8 @@ impl Schedule {
         let (period, mut circle) = (self.period() as usize, Vec::from_iter(0..self.robots));
         Stream::new(derive_seed(seed, &[(place / period) as u64]), Purpose::Schedule).shuffle(&mut circle);
         let first = place % period * self.per_sequence;
-        let mut picked: Vec<usize> = (first..first + self.per_sequence).map(|seat| circle[seat % self.robots]).collect();
+        let mut picked: Vec<usize> =
+            (first..first + self.per_sequence).map(|seat| circle[seat % self.robots]).collect();
         picked.sort_unstable();
         picked
     }

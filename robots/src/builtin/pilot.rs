@@ -104,16 +104,21 @@ impl Pilot {
         let now = &mut self.now;
         match *message {
             Message::GameStarts => {
-                self.now = Situation { radar_way: self.either_way(), escape_way: self.either_way(), ..Situation::default() };
+                self.now =
+                    Situation { radar_way: self.either_way(), escape_way: self.either_way(), ..Situation::default() };
                 self.obstacles = [0; 128];
             }
             Message::GameOption { option: option @ 0..15, value } => self.options[option as usize] = value,
-            Message::Radar { distance, object, angle } => (now.sight, now.radar) = (object.map(|it| (it, distance)), angle),
+            Message::Radar { distance, object, angle } => {
+                (now.sight, now.radar) = (object.map(|it| (it, distance)), angle)
+            }
             Message::RobotInfo { teammate: true, .. } => now.sight = None,
             Message::Coordinates { x, y, heading } if self.options[SEND_COORDINATES] == 2.0 => {
                 (now.place, now.heading) = (vec2(x, y), heading);
             }
-            Message::Info { time, speed, cannon } => (now.dt, now.time, now.speed, now.cannon) = (time - now.time, time, speed, cannon),
+            Message::Info { time, speed, cannon } => {
+                (now.dt, now.time, now.speed, now.cannon) = (time - now.time, time, speed, cannon)
+            }
             Message::Collision { object: Object::Wall, angle } => {
                 let (row, bit) = square(now.place + dir(now.heading + angle) * SQUARE);
                 self.obstacles[row] |= bit;
@@ -168,7 +173,10 @@ impl Pilot {
         if !is_hidden && std::mem::replace(&mut now.on_target, on_target) && !on_target {
             now.radar_way = -now.radar_way;
         }
-        let found = now.target.map(|(_, track)| track.place - now.place).map(|gap| (gap.length(), angle_between(now.ahead, gap)));
+        let found = now
+            .target
+            .map(|(_, track)| track.place - now.place)
+            .map(|gap| (gap.length(), angle_between(now.ahead, gap)));
         let pace = match found {
             Some((distance, angle)) => {
                 let astray = wrap(angle - now.radar);
@@ -214,7 +222,10 @@ impl Pilot {
     pub fn swing_turret(&mut self, say: &mut Vec<Command>) {
         let now = &mut self.now;
         let on_target = matches!(now.sight, Some((Object::Robot, _)));
-        if !matches!(now.sight, Some((Object::Shot, _))) && std::mem::replace(&mut now.on_target, on_target) && !on_target {
+        if !matches!(now.sight, Some((Object::Shot, _)))
+            && std::mem::replace(&mut now.on_target, on_target)
+            && !on_target
+        {
             now.radar_way = -now.radar_way;
         }
         let speed = coarse(now.radar_way * 0.8 - now.orders.turn);
@@ -240,7 +251,9 @@ impl Pilot {
     pub fn drive(&mut self, angle: f64, speed: f64, say: &mut Vec<Command>) {
         let (ahead, reach) = (self.now.ahead, 1.2 + 0.8 * self.now.speed);
         let has_clear_view = self.now.target.is_some_and(|(_, track)| track.unseen_for < 0.3) && angle.abs() < 0.3;
-        let is_blocked = speed > 0.0 && !has_clear_view && (self.is_blocked(ahead * reach) || self.is_blocked(ahead * (reach / 2.0)));
+        let is_blocked = speed > 0.0
+            && !has_clear_view
+            && (self.is_blocked(ahead * reach) || self.is_blocked(ahead * (reach / 2.0)));
         if is_blocked {
             let side = |way: f64| self.is_blocked((ahead + ahead.perp() * way) * (0.6 * reach));
             if self.now.time > self.now.escape_until + 1.0 && side(self.now.escape_way) {

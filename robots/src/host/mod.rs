@@ -102,7 +102,16 @@ impl Host {
             prepare_host();
         }
         let batches = vec![Vec::new(); robots.len()];
-        Host { rules: rules.clone(), hosting, robots, programs, batches, notes: Vec::new(), last_tick: Instant::now(), dt_us: rules.tick_micros() }
+        Host {
+            rules: rules.clone(),
+            hosting,
+            robots,
+            programs,
+            batches,
+            notes: Vec::new(),
+            last_tick: Instant::now(),
+            dt_us: rules.tick_micros(),
+        }
     }
 
     /// Starts robots, each with the messages that greet it, and waits for their start-up.
@@ -130,7 +139,9 @@ impl Host {
         self.batches[robot].push(Command::Sent(message_line(message).into()));
         match self.programs.iter_mut().find(|seat| seat.robot == robot) {
             Some(seat) => seat.queue(message),
-            None => self.robots[robot].iter_mut().for_each(|it| it.take_turn(std::slice::from_ref(message), &mut self.batches[robot])),
+            None => self.robots[robot]
+                .iter_mut()
+                .for_each(|it| it.take_turn(std::slice::from_ref(message), &mut self.batches[robot])),
         }
     }
 
@@ -140,7 +151,11 @@ impl Host {
     }
 
     /// Gives each robot its messages, and gathers the answers. Returns the next tick's length in microseconds.
-    pub fn take_turns<'a>(&mut self, messages: impl Fn(usize) -> &'a [Message], keep_going: &mut dyn FnMut() -> bool) -> u32 {
+    pub fn take_turns<'a>(
+        &mut self,
+        messages: impl Fn(usize) -> &'a [Message],
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> u32 {
         if self.hosting.competition {
             self.charge_allowances(&messages);
         }
@@ -174,7 +189,8 @@ impl Host {
     }
 
     fn patience(&self) -> Patience {
-        let (tick, startup) = (Duration::from_secs_f64(self.rules.update_interval), Duration::from_secs_f64(self.rules.startup_time));
+        let (tick, startup) =
+            (Duration::from_secs_f64(self.rules.update_interval), Duration::from_secs_f64(self.rules.startup_time));
         Patience { tick, startup, competition: self.hosting.competition, unlimited: self.hosting.unlimited }
     }
 
@@ -191,7 +207,10 @@ impl Host {
     fn wait_in_lockstep(&mut self, keep_going: &mut dyn FnMut() -> bool) {
         let (patience, mut pause) = (self.patience(), SHORTEST_WAIT);
         while self.poll(&patience) && (pause < LONGEST_WAIT || keep_going()) {
-            wait_for_output(self.programs.iter().filter(|seat| seat.is_in_turn()).flat_map(ProgramSeat::outputs), pause);
+            wait_for_output(
+                self.programs.iter().filter(|seat| seat.is_in_turn()).flat_map(ProgramSeat::outputs),
+                pause,
+            );
             pause = (pause * 5 / 4).min(LONGEST_WAIT);
         }
     }
@@ -205,7 +224,8 @@ impl Host {
         }
         let patience = self.patience();
         for seat in self.programs.iter_mut().filter(|seat| seat.is_in_turn()) {
-            let ending = seat.poll(&patience, &mut self.batches[seat.robot]).unwrap_or_else(|| seat.ending_on_the_clock());
+            let ending =
+                seat.poll(&patience, &mut self.batches[seat.robot]).unwrap_or_else(|| seat.ending_on_the_clock());
             seat.end_turn(ending, &mut self.batches[seat.robot], &mut self.notes);
         }
         let now = Instant::now();
@@ -226,6 +246,11 @@ impl Host {
     /// The robots that are programs and have no process.
     pub fn stopped(&self) -> impl Iterator<Item = usize> {
         self.programs.iter().filter(|seat| seat.process_id().is_none()).map(|seat| seat.robot)
+    }
+
+    /// Kills a robot's process.
+    pub fn stop(&mut self, robot: usize) {
+        self.programs.iter_mut().filter(|seat| seat.robot == robot).for_each(ProgramSeat::stop);
     }
 
     /// The id of a robot's process, if it has one.

@@ -38,7 +38,19 @@ impl ProgramSeat {
     pub fn new(robot: usize, program: Program, seed: u64) -> ProgramSeat {
         let (outbox, allowance) = Default::default();
         let (process, turn) = (None, Turn::Over);
-        ProgramSeat { robot, program, seed, blocking: false, process, turn, outbox, error_bytes: 0, allowance, next_check: 0.0, was_late: false }
+        ProgramSeat {
+            robot,
+            program,
+            seed,
+            blocking: false,
+            process,
+            turn,
+            outbox,
+            error_bytes: 0,
+            allowance,
+            next_check: 0.0,
+            was_late: false,
+        }
     }
 
     pub fn process_id(&self) -> Option<i32> {
@@ -65,7 +77,9 @@ impl ProgramSeat {
             Err(error) => {
                 let hint = match error.kind() {
                     std::io::ErrorKind::PermissionDenied => " (is it executable? try chmod +x)",
-                    std::io::ErrorKind::NotFound => " (does its #! line name a program that exists, with no CR after it?)",
+                    std::io::ErrorKind::NotFound => {
+                        " (does its #! line name a program that exists, with no CR after it?)"
+                    }
                     _ => "",
                 };
                 batch.push(Command::Exited(format!("could not be started: {error}{hint}").into()));
@@ -73,6 +87,10 @@ impl ProgramSeat {
                 self.outbox.clear();
             }
         }
+    }
+
+    pub fn stop(&mut self) {
+        self.process = None;
     }
 
     pub fn begin_game(&mut self) {
@@ -141,7 +159,13 @@ impl ProgramSeat {
     }
 
     /// Counts a tick of `dt` seconds against the CPU allowance. Returns the warning that is due, if any.
-    pub fn charge(&mut self, dt: f64, rules: &Rules, batch: &mut Vec<Command>, notes: &mut Vec<Note>) -> Option<Message> {
+    pub fn charge(
+        &mut self,
+        dt: f64,
+        rules: &Rules,
+        batch: &mut Vec<Command>,
+        notes: &mut Vec<Note>,
+    ) -> Option<Message> {
         let process = self.process.as_mut()?;
         self.allowance.played += dt;
         if self.allowance.played < self.next_check && !self.was_late {
@@ -152,7 +176,9 @@ impl ProgramSeat {
         notes.push(Note { robot: self.robot, kind: NoteKind::CpuUse, text: format!("{used:.3}").into() });
         match self.allowance.charge(used, rules) {
             Standing::Fine => None,
-            Standing::RunningOut => Some(Message::Warning { kind: Warning::CpuTimeLow, text: format!("{used:.2}").into() }),
+            Standing::RunningOut => {
+                Some(Message::Warning { kind: Warning::CpuTimeLow, text: format!("{used:.2}").into() })
+            }
             Standing::Overrun => {
                 batch.push(Command::Disqualified);
                 self.process = None;

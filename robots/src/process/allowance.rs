@@ -29,7 +29,11 @@ impl Allowance {
             let is_early = self.played < self.due;
             if left >= 0.0 {
                 let is_low = is_early && left <= (1.0 - rules.cpu_warning) * rules.cpu_extra;
-                return if is_low && !std::mem::replace(&mut self.warned, true) { Standing::RunningOut } else { Standing::Fine };
+                return if is_low && !std::mem::replace(&mut self.warned, true) {
+                    Standing::RunningOut
+                } else {
+                    Standing::Fine
+                };
             }
             if is_early {
                 return Standing::Overrun;
@@ -55,7 +59,10 @@ mod tests {
 
     #[test]
     fn an_extra_allowance_must_last_its_period() {
-        assert_eq!(standings(&[(1.0, 4.9), (2.0, 5.1), (9.0, 7.3), (10.0, 7.4), (11.0, 7.6)]), [Fine, Fine, RunningOut, Fine, Overrun]);
+        assert_eq!(
+            standings(&[(1.0, 4.9), (2.0, 5.1), (9.0, 7.3), (10.0, 7.4), (11.0, 7.6)]),
+            [Fine, Fine, RunningOut, Fine, Overrun]
+        );
         assert_eq!(standings(&[(2.0, 5.1), (62.0, 7.4), (63.0, 7.6), (70.0, 10.1)]), [Fine, Fine, Fine, Overrun]);
     }
 }

@@ -126,7 +126,11 @@ impl Process {
                 self.signalled = vec![self.child.id()];
                 self.send_signal();
             }
-            return if self.child.has_exited() { Some(Ending::Exited) } else { self.pace.blind_ending(patience, self.is_starting) };
+            return if self.child.has_exited() {
+                Some(Ending::Exited)
+            } else {
+                self.pace.blind_ending(patience, self.is_starting)
+            };
         };
         if survey.has_exited {
             return Some(Ending::Exited);

@@ -53,7 +53,9 @@ impl Ending {
         match self {
             Ending::Listening | Ending::Exited | Ending::Overtaken | Ending::OnTime => None,
             Ending::Spinner => Some("polls its input in a busy loop"),
-            Ending::Sleeper => Some("sleeps instead of waiting for input, and sets the pace at a tick's real length a turn"),
+            Ending::Sleeper => {
+                Some("sleeps instead of waiting for input, and sets the pace at a tick's real length a turn")
+            }
             Ending::Deaf => Some("does not read its input"),
             Ending::Blind => Some("can't be watched on this system, and sets the pace at a tick's real length a turn"),
             Ending::Overslept => Some("slept through its turn"),

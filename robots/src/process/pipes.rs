@@ -52,7 +52,10 @@ impl Pipes {
         let streams = (input_end.try_clone()?, output_end, error_end);
         let (output, error, buffer) = (Some(output), Some(error), Box::new([0; READ_BYTES]));
         let (unsent, said, errors) = Default::default();
-        Ok((Pipes { input, input_end, output, error, unsent, said, carried: 0, errors, errors_dropped: 0, buffer }, streams))
+        Ok((
+            Pipes { input, input_end, output, error, unsent, said, carried: 0, errors, errors_dropped: 0, buffer },
+            streams,
+        ))
     }
 
     /// Writes a batch. A robot whose pipe is still full from an earlier one misses it whole, never half a line.

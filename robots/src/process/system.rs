@@ -118,7 +118,8 @@ pub(super) fn bytes_waiting(pipe: BorrowedFd) -> usize {
 /// The CPU time of all of a process's threads; zero if it is gone, or the system doesn't tell.
 pub(super) fn cpu_time(process: i32) -> Duration {
     #[cfg(target_os = "linux")]
-    if let Ok(time) = nix::time::clock_getcpuclockid(nix::unistd::Pid::from_raw(process)).and_then(|clock| clock.now()) {
+    if let Ok(time) = nix::time::clock_getcpuclockid(nix::unistd::Pid::from_raw(process)).and_then(|clock| clock.now())
+    {
         return time.into();
     }
     _ = process;

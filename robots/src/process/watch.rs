@@ -94,7 +94,9 @@ fn parse_syscall(text: &str) -> Option<Doing> {
     use nix::libc::*;
     let mut fields = text.split_ascii_whitespace();
     // "running" and -1 both mean that it is in no call.
-    let Some(call) = fields.next()?.parse::<c_long>().ok().filter(|call| *call >= 0) else { return Some(Doing::Running) };
+    let Some(call) = fields.next()?.parse::<c_long>().ok().filter(|call| *call >= 0) else {
+        return Some(Doing::Running);
+    };
     // select and poll with no descriptors are how Perl and others sleep.
     let sleeps_if_zero = |count: Option<&str>| if count == Some("0x0") { Doing::Sleeping } else { Doing::Reading };
     #[allow(non_upper_case_globals)]
@@ -141,16 +143,17 @@ impl Thread {
             b'T' | b't' if !debugged => Doing::Parked,
             b'Z' | b'X' => Doing::Dead,
             _ => {
- self.doing = Doing::Running;
- return true;
- }
+                self.doing = Doing::Running;
+                return true;
+            }
         };
         read(&self.children_file, |text| Some(parse_children(text).eq(self.children.iter().copied()))) == Some(true)
     }
 
     fn handles(&self, signal: i32) -> bool {
         // `stat` shows the first 31 signals only.
-        self.doing != Doing::Dead && (signal > 31 || self.stat.caught >> (signal - 1) & 1 == 1 || self.doing == Doing::AwaitingSignal)
+        self.doing != Doing::Dead
+            && (signal > 31 || self.stat.caught >> (signal - 1) & 1 == 1 || self.doing == Doing::AwaitingSignal)
     }
 }
 
@@ -164,7 +167,8 @@ impl Watch {
         let (mut threads, mut processes) = (Vec::new(), vec![self.root]);
         while let Some(process) = processes.pop() {
             let entries = std::fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
-            let others = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).filter(|id| *id != process);
+            let others =
+                entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).filter(|id| *id != process);
             for id in std::iter::once(process).chain(others).take(MOST_THREADS - threads.len()) {
                 if let Some(thread) = Thread::open(process, id) {
                     processes.extend(&thread.children);
@@ -200,10 +204,19 @@ impl Watch {
         let is_asleep = running_threads == 0 && cpu_before.is_none_or(|before| before == self.cpu());
         let is_outside_handler = signal.is_some_and(|signal| {
             let mut handlers = self.leaders().filter(|leader| leader.handles(signal)).peekable();
-            handlers.peek().is_some() && handlers.all(|leader| signal > 31 || leader.stat.blocked >> (signal - 1) & 1 == 0)
+            handlers.peek().is_some()
+                && handlers.all(|leader| signal > 31 || leader.stat.blocked >> (signal - 1) & 1 == 0)
         });
-        let is_listening = is_asleep && (is_outside_handler || (count(Doing::Reading) > 0 && count(Doing::Sleeping) == 0));
-        Survey { has_exited: false, is_blind: count(Doing::Hidden) > 0, is_asleep, is_listening, is_outside_handler, running_threads }
+        let is_listening =
+            is_asleep && (is_outside_handler || (count(Doing::Reading) > 0 && count(Doing::Sleeping) == 0));
+        Survey {
+            has_exited: false,
+            is_blind: count(Doing::Hidden) > 0,
+            is_asleep,
+            is_listening,
+            is_outside_handler,
+            running_threads,
+        }
     }
 
     /// Lists the processes that, at the last survey, would take `signal` rather than die of it.
@@ -227,7 +240,9 @@ impl Watch {
     pub fn time_awake(&self) -> Duration {
         let awake = |thread: &Thread| {
             let file = File::open(format!("/proc/{}/task/{}/schedstat", thread.process, thread.id)).ok()?;
-            read(&file, |text| text.split_ascii_whitespace().take(2).map(|ns| ns.parse::<u64>().ok()).sum::<Option<u64>>())
+            read(&file, |text| {
+                text.split_ascii_whitespace().take(2).map(|ns| ns.parse::<u64>().ok()).sum::<Option<u64>>()
+            })
         };
         Duration::from_nanos(self.threads.iter().filter_map(awake).sum())
     }
@@ -247,7 +262,9 @@ impl Watch {
     /// has passed to another process is never among them.
     pub fn survivors(&mut self) -> Vec<i32> {
         self.list_again();
-        let exists = |leader: &&Thread| read(&leader.stat_file, parse_stat).is_some_and(|stat| stat.started == leader.stat.started);
+        let exists = |leader: &&Thread| {
+            read(&leader.stat_file, parse_stat).is_some_and(|stat| stat.started == leader.stat.started)
+        };
         self.leaders().skip(1).filter(exists).map(|leader| leader.process).collect()
     }
 }

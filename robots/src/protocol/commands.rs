@@ -91,7 +91,8 @@ impl<'a> Cursor<'a> {
                 Some(real) => arguments.reals[real] = word.parse().unwrap_or_default(),
                 None if verb.is_hexadecimal() => {
                     let digits = word.trim_start_matches("0x");
-                    arguments.wholes[place] = i32::from_str_radix(&digits[digits.len().saturating_sub(6)..], 16).unwrap_or_default();
+                    arguments.wholes[place] =
+                        i32::from_str_radix(&digits[digits.len().saturating_sub(6)..], 16).unwrap_or_default();
                 }
                 None => arguments.wholes[place] = word.parse::<f64>().unwrap_or_default() as i32,
             }
@@ -120,13 +121,15 @@ fn whole_length(text: &[u8]) -> usize {
 fn hexadecimal_length(text: &[u8]) -> usize {
     let prefix = if text.starts_with(b"0x") { 2 } else { 0 };
     let end = prefix + count(&text[prefix..], u8::is_ascii_hexdigit);
-    let is_keyword = |at: &usize| VERBS.iter().any(|verb| verb.is_protocol() && text[*at..].starts_with(verb.keyword.as_bytes()));
+    let is_keyword =
+        |at: &usize| VERBS.iter().any(|verb| verb.is_protocol() && text[*at..].starts_with(verb.keyword.as_bytes()));
     (0..end).find(is_keyword).unwrap_or(end)
 }
 
 fn real_length(text: &[u8]) -> usize {
     let sign = sign_length(text);
-    let begins_with = |word: &&str| text.get(sign..sign + word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word.as_bytes()));
+    let begins_with =
+        |word: &&str| text.get(sign..sign + word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word.as_bytes()));
     if let Some(word) = ["infinity", "inf", "nan"].into_iter().find(begins_with) {
         return sign + word.len();
     }

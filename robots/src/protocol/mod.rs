@@ -5,5 +5,5 @@ mod messages;
 mod reading;
 
 pub use commands::{TEXT_BYTES, parse_commands};
-pub use reading::show as six_digits;
 pub use messages::{message_line, parse_message, rounded, write_message};
+pub use reading::show as six_digits;

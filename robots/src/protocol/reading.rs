@@ -30,7 +30,8 @@ fn digits(size: f64) -> (u32, i32) {
         Some((digits, decimals)) => (digits as u32, 5 - decimals as i32),
         None => {
             let exact = format!("{size:.5e}").replace('.', "");
-            let parts = exact.split_once('e').and_then(|(digits, power)| Some((digits.parse().ok()?, power.parse().ok()?)));
+            let parts =
+                exact.split_once('e').and_then(|(digits, power)| Some((digits.parse().ok()?, power.parse().ok()?)));
             parts.expect("a finite number has digits and an exponent")
         }
     }
@@ -57,7 +58,13 @@ pub fn write(value: f64, text: &mut Vec<u8>) {
         text.push(b'-');
     }
     if value == 0.0 || !value.is_finite() {
-        return text.extend(if value == 0.0 { &b"0"[..] } else if value.is_nan() { b"nan" } else { b"inf" });
+        return text.extend(if value == 0.0 {
+            &b"0"[..]
+        } else if value.is_nan() {
+            b"nan"
+        } else {
+            b"inf"
+        });
     }
     let (digits, exponent) = digits(value.abs());
     let figures = [100_000, 10_000, 1000, 100, 10, 1].map(|place| b'0' + (digits / place % 10) as u8);

@@ -1,0 +1,61 @@
+//! A finished chart, and saving it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rebattle_recorder::replace_file;
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::{FontdbResolver, Options, Resolvers, Tree, fontdb};
+
+use crate::{Error, Result};
+
+/// A chart.
+#[derive(Clone, Debug)]
+pub struct Picture {
+    /// The chart as SVG.
+    pub svg: String,
+}
+
+impl Picture {
+    /// Refuses a name that says neither SVG nor PNG. Otherwise returns whether it says PNG.
+    pub fn check_name(path: &Path) -> Result<bool> {
+        match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+            Some(extension) if extension == "png" || extension == "svg" => Ok(extension == "png"),
+            _ => Err(Error::file(path, "expected a name that ends in .svg or .png")),
+        }
+    }
+
+    /// Writes it as SVG or PNG, by the file's name.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let bytes = if Picture::check_name(path)? {
+            self.png().map_err(|problem| Error::file(path, problem))?
+        } else {
+            self.svg.clone().into()
+        };
+        Ok(replace_file(path, |file| file.write_all(&bytes).map_err(rebattle_recorder::Error::io(path)))?)
+    }
+
+    fn png(&self) -> Result<Vec<u8>, String> {
+        let mut fonts = fontdb::Database::new();
+        fonts.load_font_source(fontdb::Source::Binary(Arc::new(dejavu::sans::regular())));
+        // The bundled font has Latin, Greek, Cyrillic, Hebrew and Arabic. Looking for others takes time.
+        if self.svg.contains(|character| matches!(character, '\u{700}'..'\u{2000}' | '\u{2800}'..)) {
+            fonts.load_system_fonts();
+        }
+        let resolvers = Resolvers { font: &FontdbResolver::new(|| fonts), ..Resolvers::default() };
+        let tree = Tree::from_str(&self.svg, &Options::default(), &resolvers).map_err(|error| error.to_string())?;
+        let size = tree.size().to_int_size();
+        let mut pixels = Pixmap::new(size.width(), size.height()).ok_or("the chart has no size")?;
+        resvg::render(&tree, Transform::identity(), &mut pixels.as_mut());
+
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, size.width(), size.height());
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_compression(png::Compression::Fast);
+        encoder
+            .write_header()
+            .and_then(|mut image| image.write_image_data(pixels.data()))
+            .map_err(|error| error.to_string())?;
+        Ok(bytes)
+    }
+}

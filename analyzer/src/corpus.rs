@@ -1,0 +1,131 @@
+//! A regression corpus: a folder of scenario files, each with the full-detail log that it gave when last blessed.
+//!
+//! ```no_run
+//! // In a test of your own:
+//! rebattle_analyzer::corpus::assert_unchanged("replays");
+//! ```
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use rebattle_engine::PHYSICS_VERSION;
+use rebattle_recorder::{Log, Output, Scenario, replace_file};
+use walkdir::WalkDir;
+
+use crate::diff::diff;
+use crate::safe::{line, listed};
+use crate::verify::{Checks, Verdict, verify_log};
+use crate::{Error, Result};
+
+/// How a scenario stands with its log.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// The log is what the scenario gives.
+    Unchanged,
+    /// The log is out of date for a good reason, which this tells.
+    Stale(String),
+    /// The log must not be rewritten, and this tells why.
+    Refused(String),
+}
+
+/// One scenario of a corpus.
+#[derive(Debug)]
+pub struct Case {
+    /// Its log's file.
+    pub log: PathBuf,
+    /// How that stands.
+    pub standing: Standing,
+    fresh: Vec<u8>,
+}
+
+impl fmt::Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let path = self.log.display().to_string();
+        match &self.standing {
+            Standing::Unchanged => writeln!(f, "{}: unchanged", line(&path)),
+            Standing::Stale(why) | Standing::Refused(why) => writeln!(f, "{}: {}", line(&path), why.trim_end()),
+        }
+    }
+}
+
+fn judge(scenario_path: &Path) -> Result<Case> {
+    let (mut scenario, path) = (Scenario::read(scenario_path, |_| Ok(()))?, scenario_path.with_extension("rbl"));
+    scenario.header.full_detail = true;
+    let mut missing = scenario.expect.clone();
+    let fresh = scenario.record(Output::memory(), |game| {
+        missing.retain(|kind| game.events().iter().all(|event| event.kind != *kind));
+        true
+    })?;
+    let standing = match &missing[..] {
+        [] if !path.exists() => Standing::Stale("new".into()),
+        [] => compare(&Log::open(&path)?, &Log::from_bytes("its scenario", fresh.clone())?)?,
+        kinds => Standing::Refused(format!(
+            "the expected {} no longer happens",
+            listed(&Vec::from_iter(kinds.iter().map(|it| it.name())), "and")
+        )),
+    };
+    Ok(Case { log: path, standing, fresh })
+}
+
+fn compare(old: &Log, fresh: &Log) -> Result<Standing> {
+    let (report, is_same_physics) =
+        (verify_log(old, &Checks::default())?, old.header.physics_version == PHYSICS_VERSION);
+    Ok(match report.verdict() {
+        Verdict::Differs if is_same_physics => Standing::Refused(format!(
+            "results changed under the same physics version; if that is meant, raise PHYSICS_VERSION\n{report}"
+        )),
+        Verdict::Differs => Standing::Stale(format!("results changed\n{report}")),
+        Verdict::Damaged => {
+            Standing::Refused(format!("the log is damaged; restore it, or remove it to have it made anew\n{report}"))
+        }
+        _ if !is_same_physics => Standing::Stale(format!("the same results, now as physics version {PHYSICS_VERSION}")),
+        _ => match diff(old, fresh)? {
+            diff if diff.differs() || !old.header.full_detail => {
+                Standing::Stale(format!("its scenario gives another log (A is the old one)\n{diff}"))
+            }
+            _ => Standing::Unchanged,
+        },
+    })
+}
+
+/// Plays the scenarios that are named, or are beside the named logs, or are in the named folders. Writes nothing.
+pub fn review(paths: &[PathBuf]) -> Result<Vec<Case>> {
+    let mut scenarios = std::collections::BTreeSet::new();
+    for entry in paths.iter().flat_map(WalkDir::new) {
+        let entry = entry.map_err(|error| Error::request(error.to_string()))?;
+        let (name, scenario) = (entry.file_name().to_string_lossy(), entry.path().with_extension("toml"));
+        if (name.ends_with(".rbl") || (name.ends_with(".toml") && !name.ends_with(".starts.toml")))
+            && scenario.is_file()
+        {
+            scenarios.insert(scenario);
+        }
+    }
+    if scenarios.is_empty() {
+        return Err(Error::request("no scenario file is there; a log with no scenario beside it is never rewritten"));
+    }
+    scenarios.iter().map(|path| judge(path)).collect()
+}
+
+/// Rewrites the stale logs, unless any case is refused. Returns whether it did.
+pub fn bless(cases: &[Case]) -> Result<bool> {
+    if cases.iter().any(|case| matches!(case.standing, Standing::Refused(_))) {
+        return Ok(false);
+    }
+    for case in cases.iter().filter(|case| case.standing != Standing::Unchanged) {
+        replace_file(&case.log, |file| file.write_all(&case.fresh).map_err(rebattle_recorder::Error::io(&case.log)))?;
+    }
+    Ok(true)
+}
+
+/// For a test: panics with a full report unless every scenario in the folder still gives its log.
+#[track_caller]
+pub fn assert_unchanged(folder: impl AsRef<Path>) {
+    let cases = review(&[folder.as_ref().to_owned()]).unwrap_or_else(|error| panic!("{error}"));
+    let faults: String =
+        cases.iter().filter(|case| case.standing != Standing::Unchanged).map(Case::to_string).collect();
+    assert!(
+        faults.is_empty(),
+        "\n{faults}\nIf this is as it should be: rebattle verify --bless {}",
+        folder.as_ref().display()
+    );
+}

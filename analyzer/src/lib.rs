@@ -1,0 +1,38 @@
+//! Reading games back: replay, verification, comparison, statistics, charts, the viewer, and start layouts.
+//!
+//! ```
+//! use rebattle_analyzer::verify::{Checks, Verdict, verify_log};
+//! use rebattle_recorder::{Log, Output, Scenario};
+//!
+//! let text = "ticks = 100\n[[robots]]\nscript = '1 Accelerate 2'\n[[robots]]\nscript = '20 Shoot 5'";
+//! let scenario = Scenario::parse("duel.toml".as_ref(), text, |_| Ok(()))?;
+//! let log = Log::from_bytes("duel", scenario.record(Output::memory(), |_| true)?)?;
+//! assert_eq!(verify_log(&log, &Checks::default())?.verdict(), Verdict::Exact);
+//!
+//! let heavier = Checks { changes: vec![("gravity".into(), "12".into())], ..Checks::default() };
+//! let report = verify_log(&log, &heavier)?;
+//! assert_eq!(report.comparison.unwrap().departure.unwrap().tick, 2);
+//! # Ok::<(), rebattle_analyzer::Error>(())
+//! ```
+
+pub mod chart;
+pub mod compare;
+pub mod corpus;
+mod curve;
+pub mod cut;
+pub mod diff;
+pub mod dump;
+mod error;
+pub mod games;
+pub mod layouts;
+pub mod playback;
+pub mod rerun;
+pub mod safe;
+pub mod shrink;
+pub mod sources;
+pub mod stats;
+pub mod text_log;
+pub mod verify;
+pub mod view;
+
+pub use error::{Error, Result};

@@ -1,0 +1,138 @@
+//! From the paths that a user names to logs.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use rebattle_engine::text::unknown;
+use rebattle_recorder::{Header, Log};
+use walkdir::WalkDir;
+
+use crate::{Error, Result, text_log};
+
+/// The named files, and the `.rbl` and `.rbl.part` files in and below the named folders, each once.
+pub fn find_logs(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        let found = files.len();
+        for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
+            let entry = entry.map_err(|error| match error.io_error() {
+                Some(cause) => Error::file(error.path().unwrap_or(path), cause.to_string()),
+                None => Error::file(path, error.to_string()),
+            })?;
+            let name = entry.file_name().to_string_lossy();
+            if !entry.file_type().is_dir()
+                && (entry.depth() == 0 || name.ends_with(".rbl") || name.ends_with(".rbl.part"))
+            {
+                files.push(entry.into_path());
+            }
+        }
+        if files.len() == found {
+            return Err(Error::file(path, "the folder holds no .rbl log"));
+        }
+    }
+    if paths.len() > 1 {
+        let mut seen = BTreeSet::new();
+        files.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
+    }
+    Ok(files)
+}
+
+/// The log in a `.rbl` file, or one for each sequence in the original's text log.
+pub fn open(path: &Path) -> Result<Vec<Log>> {
+    match Log::open(path) {
+        Ok(log) => Ok(vec![log]),
+        Err(_) if text_log::is_text_log(path) => text_log::read(path),
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// The one log in a file. A text log of several sequences needs one chosen.
+pub fn open_one(path: &Path, sequence: Option<u32>) -> Result<Log> {
+    let mut logs = open(path)?;
+    let count = logs.len();
+    logs.retain(|log| sequence.is_none_or(|wanted| log.header.sequence == wanted));
+    match (logs.pop(), logs.is_empty()) {
+        (Some(log), true) => Ok(log),
+        (Some(_), false) => Err(Error::file(path, format!("it holds {count} sequences; choose one with --sequence"))),
+        (None, _) => Err(Error::file(path, "it holds no such sequence")),
+    }
+}
+
+/// Refuses a log that was made from the original's text log, for a job that simulates.
+pub fn need_commands(log: &Log) -> Result<()> {
+    let problem = "a text log of the original holds rounded positions, but no commands to re-simulate; \
+                   info, dump, stats, plot and view can read it";
+    if log.header.is_from_text() { Err(Error::file(log.path(), problem)) } else { Ok(()) }
+}
+
+/// The place in the roster of the robot with this label, name, or number from 1.
+pub fn find_robot(header: &Header, wanted: &str) -> Result<usize> {
+    let robots = &header.robots;
+    let by_number =
+        || wanted.parse::<usize>().ok().filter(|number| (1..=robots.len()).contains(number)).map(|number| number - 1);
+    let found = robots
+        .iter()
+        .position(|it| it.label == wanted)
+        .or_else(by_number)
+        .or_else(|| robots.iter().position(|it| it.name == wanted));
+    found.ok_or_else(|| {
+        Error::request(format!(
+            "{} (or a number from 1 to {})",
+            unknown("robot", wanted, robots.iter().map(|it| &*it.label)),
+            robots.len()
+        ))
+    })
+}
+
+/// Keeps track of which sequences of which tournaments have been seen, so that shards can be read as one.
+#[derive(Debug, Default)]
+pub struct Attendance {
+    /// For each tournament: its number of sequences, those seen, and those seen again.
+    tournaments: BTreeMap<u64, (u32, BTreeSet<u32>, BTreeSet<u32>)>,
+}
+
+impl Attendance {
+    /// Takes note of a log. Returns false if its sequence has been seen before.
+    pub fn admit(&mut self, tournament: Option<rebattle_recorder::TournamentEntry>, sequence: u32) -> bool {
+        let Some(tournament) = tournament else { return true };
+        let (_, seen, again) =
+            self.tournaments.entry(tournament.id).or_insert((tournament.sequences, BTreeSet::new(), BTreeSet::new()));
+        let is_new = seen.insert(sequence);
+        again.extend((!is_new).then_some(sequence));
+        is_new
+    }
+
+    /// A sentence for each tournament that lacks sequences.
+    pub fn missing(&self) -> Vec<String> {
+        self.sentences("is missing", |(count, seen, _)| {
+            let bounds = || std::iter::once(0).chain(seen.iter().copied());
+            let gaps = bounds().zip(bounds().skip(1).chain([count + 1])).map(|(before, after)| (before + 1, after - 1));
+            gaps.filter(|(first, last)| first <= last).collect()
+        })
+    }
+
+    /// A sentence for each tournament that has sequences more than once.
+    pub fn repeated(&self) -> Vec<String> {
+        self.sentences("has twice", |(_, _, again)| again.iter().map(|&sequence| (sequence, sequence)).collect())
+    }
+
+    fn sentences(
+        &self,
+        fault: &str,
+        runs: impl Fn(&(u32, BTreeSet<u32>, BTreeSet<u32>)) -> Vec<(u32, u32)>,
+    ) -> Vec<String> {
+        const NAMED: usize = 50;
+        let sentence = |(id, entry): (&u64, &(u32, _, _))| {
+            let runs = runs(entry);
+            let name = |&(first, last): &(u32, u32)| {
+                if first == last { first.to_string() } else { format!("{first}..{last}") }
+            };
+            let names = runs.iter().take(NAMED).map(name).collect::<Vec<_>>().join(", ");
+            let (plural, more) =
+                (if names.contains([',', '.']) { "s" } else { "" }, if runs.len() > NAMED { " and more" } else { "" });
+            (!runs.is_empty())
+                .then(|| format!("tournament {id:016x} {fault} sequence{plural} {names}{more} (of {})", entry.0))
+        };
+        self.tournaments.iter().filter_map(sentence).collect()
+    }
+}

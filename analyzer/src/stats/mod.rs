@@ -1,0 +1,209 @@
+//! Statistics over many games. Sums are kept as whole numbers, so no figure depends on the order of the files.
+
+mod baseline;
+mod interval;
+mod rating;
+mod rows;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use rebattle_recorder::Log;
+
+pub use baseline::Baseline;
+pub use interval::Sample;
+pub use rows::{Row, game_rows};
+
+use crate::games::{GameRecord, Progress, Tally, read_games};
+use crate::sources::{self, Attendance};
+use crate::{Error, Result};
+use rating::Duels;
+
+/// What was read, and what the user should know of it.
+#[derive(Clone, Debug, Default)]
+pub struct Coverage {
+    /// How many whole games there were.
+    pub games: u64,
+    /// Things that don't make the figures wrong.
+    pub remarks: Vec<String>,
+    /// What is missing: damage, and sequences of a tournament.
+    pub losses: Vec<String>,
+}
+
+/// Goes through the games in some files. Only whole games are passed on as games, and each sequence only once.
+/// With `whole_tournaments`, sequences that are not among the files count as lost.
+pub fn survey(
+    files: impl IntoIterator<Item = PathBuf>,
+    whole_tournaments: bool,
+    mut each: impl FnMut(&Log, Progress) -> Result<()>,
+) -> Result<Coverage> {
+    let (mut coverage, mut attendance, mut partial) = (Coverage::default(), Attendance::default(), 0);
+    for file in files {
+        for log in
+            sources::open(&file)?.iter().filter(|log| attendance.admit(log.header.tournament, log.header.sequence))
+        {
+            let damage = read_games(log.chunks(), |progress| {
+                if let Progress::Game(game) = progress {
+                    *(if game.is_whole() { &mut coverage.games } else { &mut partial }) += 1;
+                }
+                if matches!(progress, Progress::Game(game) if !game.is_whole()) { Ok(()) } else { each(log, progress) }
+            })?;
+            coverage.losses.extend((!damage.is_none()).then(|| format!("{}: {damage}", file.display())));
+        }
+    }
+    coverage.losses.extend(attendance.missing().into_iter().filter(|_| whole_tournaments));
+    coverage.remarks.extend(attendance.repeated().into_iter().map(|repeat| repeat + "; each counts once"));
+    coverage
+        .remarks
+        .extend((partial > 0).then(|| {
+            format!("left out, as not recorded from start to end: {}", crate::safe::counted(partial, "game"))
+        }));
+    if coverage.games == 0 && coverage.losses.is_empty() {
+        return Err(Error::request(
+            "no game is recorded from its start to its end, so there is nothing to count; `info` and `plot --game` show unfinished games",
+        ));
+    }
+    Ok(coverage)
+}
+
+/// What the rows of a table are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Grouping {
+    /// A robot, by its label.
+    #[default]
+    Robot,
+    /// A robot on an arena.
+    Arena,
+    /// A team. A robot with no team is one by itself.
+    Team,
+    /// A robot against another.
+    Pair,
+}
+
+/// The figures of one row. Each sample has one value for each game.
+#[derive(Clone, Debug, Default)]
+pub struct Totals {
+    /// Games alone in first position.
+    pub wins: u64,
+    /// Games in first position with others.
+    pub draws: u64,
+    /// Points, in thousandths.
+    pub points: Sample,
+    /// Position, in thousandths.
+    pub position: Sample,
+    /// Survival time, in thousandths of a second.
+    pub survival: Sample,
+    /// Damage dealt, in thousandths.
+    pub dealt: Sample,
+    /// Damage taken, in thousandths.
+    pub taken: Sample,
+    /// The same by cause.
+    pub taken_by: [Sample; 6],
+    /// Kills, shots, hits, cookies and late turns.
+    pub counts: [u64; 5],
+}
+
+impl Totals {
+    /// Adds one game of a robot or a team. A team has its members' sums, and the place and life of its best.
+    fn add(&mut self, members: &[&Tally], winners: usize) {
+        let sum = |part: &dyn Fn(&Tally) -> i64| members.iter().map(|tally| part(tally)).fold(0, i64::saturating_add);
+        let firsts = members.iter().filter(|tally| tally.position == 1).count();
+        self.wins += u64::from(firsts > 0 && firsts == winners);
+        self.draws += u64::from(firsts > 0 && firsts < winners);
+        self.points.add(sum(&|tally| tally.points));
+        self.position.add(members.iter().map(|tally| 1000 * i64::from(tally.position)).min().unwrap_or(0));
+        self.survival.add(members.iter().map(|tally| ((tally.survival_us + 500) / 1000) as i64).max().unwrap_or(0));
+        self.dealt.add(sum(&|tally| tally.dealt));
+        self.taken.add(sum(&|tally| tally.taken.into_iter().fold(0, i64::saturating_add)));
+        self.taken_by.iter_mut().enumerate().for_each(|(harm, sample)| sample.add(sum(&|tally| tally.taken[harm])));
+        for tally in members {
+            let counts = [tally.kills, tally.shots, tally.hits, tally.cookies, tally.late_turns];
+            self.counts.iter_mut().zip(counts).for_each(|(total, count)| *total += u64::from(count));
+        }
+    }
+}
+
+/// How one robot did against another, in the games that both played.
+#[derive(Clone, Debug, Default)]
+struct Rivalry {
+    /// Games in which it had more points, as many, and fewer.
+    outcomes: [u64; 3],
+    lead: Sample,
+    dealt: Sample,
+    taken: Sample,
+    kills: u64,
+    deaths: u64,
+}
+
+/// Figures that grow with the number of robots, and not of games.
+#[derive(Debug, Default)]
+pub struct Stats {
+    grouping: Grouping,
+    /// By arena (or nothing), and then by label or team.
+    totals: BTreeMap<String, BTreeMap<String, Totals>>,
+    rivalries: BTreeMap<String, BTreeMap<String, Rivalry>>,
+    duels: BTreeMap<String, Duels>,
+}
+
+/// A map's entry, without making a key of a name that is already there.
+fn entry<'a, T: Default>(map: &'a mut BTreeMap<String, T>, name: &str) -> &'a mut T {
+    if !map.contains_key(name) {
+        map.insert(name.to_owned(), T::default());
+    }
+    map.get_mut(name).expect("it was just put there")
+}
+
+impl Stats {
+    /// No games yet.
+    pub fn new(grouping: Grouping) -> Stats {
+        Stats { grouping, ..Stats::default() }
+    }
+
+    /// Adds a whole game.
+    pub fn add(&mut self, log: &Log, game: &GameRecord) {
+        let roster = &log.header.robots;
+        if self.grouping == Grouping::Pair {
+            return self.add_rivalries(log, game);
+        }
+        let mut sides: BTreeMap<&str, Vec<&Tally>> = BTreeMap::new();
+        for (robot, tally) in roster.iter().zip(&game.robots) {
+            sides
+                .entry(robot.team.as_ref().filter(|_| self.grouping == Grouping::Team).unwrap_or(&robot.label))
+                .or_default()
+                .push(tally);
+        }
+        let arena =
+            if self.grouping == Grouping::Arena { &log.header.arenas[game.label.arena as usize].name } else { "" };
+        let (totals, winners) =
+            (entry(&mut self.totals, arena), game.robots.iter().filter(|tally| tally.position == 1).count());
+        sides.iter().for_each(|(name, members)| entry(totals, name).add(members, winners));
+        let best = |members: &[&Tally]| members.iter().map(|tally| tally.points).max().unwrap_or(0);
+        entry(&mut self.duels, arena).add(sides.iter().map(|(name, members)| (*name, best(members))));
+    }
+
+    fn add_rivalries(&mut self, log: &Log, game: &GameRecord) {
+        let robots = || log.header.robots.iter().zip(&game.robots).enumerate();
+        for (a, (robot, ours)) in robots() {
+            let rivalries = entry(&mut self.rivalries, &robot.label);
+            for (b, (opponent, theirs)) in robots().filter(|(b, _)| *b != a) {
+                let rivalry = entry(rivalries, &opponent.label);
+                let [(dealt, kills), (taken, deaths)] =
+                    [(a, b), (b, a)].map(|pair| game.blows.get(&pair).copied().unwrap_or_default());
+                rivalry.outcomes[(1 - ours.points.cmp(&theirs.points) as i8) as usize] += 1;
+                rivalry.lead.add(ours.points.saturating_sub(theirs.points));
+                rivalry.dealt.add(dealt);
+                rivalry.taken.add(taken);
+                (rivalry.kills, rivalry.deaths) =
+                    (rivalry.kills + u64::from(kills), rivalry.deaths + u64::from(deaths));
+            }
+        }
+    }
+
+    /// Each robot or team with its figures, best first, on this arena if they are grouped by arena.
+    pub fn standings(&self, arena: &str) -> Vec<(&str, &Totals)> {
+        let mut standings: Vec<_> =
+            self.totals.get(arena).into_iter().flatten().map(|(name, totals)| (name.as_str(), totals)).collect();
+        standings.sort_by(|(_, a), (_, b)| b.points.mean().total_cmp(&a.points.mean()));
+        standings
+    }
+}

@@ -1,0 +1,200 @@
+//! The options that several subcommands share.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use rebattle_analyzer::playback::{Selection, Span};
+use rebattle_analyzer::{Error, Result};
+use rebattle_engine::{BUILTIN_ARENAS, Rules};
+use rebattle_recorder::files::Options;
+use rebattle_recorder::{Entrant, Output, Setup, StartsChoice, Venue};
+use rebattle_robots::Hosting;
+
+pub fn key_and_value(text: &str) -> Result<(String, String), String> {
+    text.split_once('=')
+        .map(|(key, value)| (key.trim().into(), value.trim().into()))
+        .ok_or("expected KEY=VALUE, such as timeout=60".into())
+}
+
+#[derive(Args, Default)]
+pub struct RuleArguments {
+    /// A file of rules: TOML, or an option file of the original
+    #[arg(long, value_name = "FILE")]
+    pub rules: Option<PathBuf>,
+    /// Change one rule, after any file; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    pub set: Vec<(String, String)>,
+    /// From 0 to 5; robots are told it, and at 5 they may draw
+    #[arg(long, value_name = "LEVEL", value_parser = clap::value_parser!(u32).range(0..=5))]
+    pub debug_level: Option<u32>,
+}
+
+impl RuleArguments {
+    pub fn apply(&self, options: &mut Options) -> rebattle_recorder::Result<()> {
+        self.rules.iter().try_for_each(|file| options.read(file))?;
+        for (key, value) in &self.set {
+            options
+                .set(key, value)
+                .map_err(|problem| rebattle_recorder::Error::Request(format!("--set {key}={value}: {problem}")))?;
+        }
+        options.rules.debug_level = self.debug_level.unwrap_or(options.rules.debug_level);
+        Ok(())
+    }
+
+    pub fn over(&self, rules: Rules) -> Result<Options> {
+        let mut options = Options { rules, ..Options::default() };
+        self.apply(&mut options)?;
+        Ok(options)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Clock {
+    /// Each tick goes ahead as soon as every robot has answered
+    Lockstep,
+    /// Each tick goes ahead when it is due, as in the original
+    Realtime,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Detail {
+    /// Commands, events and digests
+    Compact,
+    /// Also every tick's state and messages
+    Full,
+}
+
+#[derive(Args, Default)]
+pub struct PlayArguments {
+    /// ring, yard, pillars, stadium, citadel, coast, or a file; repeat it to cycle through several [default: ring]
+    #[arg(long)]
+    pub arena: Vec<String>,
+    /// A file of start layouts, or "random" [default: the arena's own]
+    #[arg(long, value_name = "FILE|random")]
+    pub starts: Option<PathBuf>,
+    /// Decides all that is random [default: one is drawn and printed]
+    #[arg(long)]
+    pub seed: Option<u64>,
+    /// Games between the same robot processes [default: one for each arena]
+    #[arg(long, value_name = "N")]
+    pub games: Option<u32>,
+    #[command(flatten)]
+    pub rules: RuleArguments,
+    /// [default: lockstep]
+    #[arg(long)]
+    pub clock: Option<Clock>,
+    /// Hold robot programs to their CPU allowances
+    #[arg(long)]
+    pub competition: bool,
+    /// How much to record [default: compact]
+    #[arg(long)]
+    pub detail: Option<Detail>,
+}
+
+impl PlayArguments {
+    pub fn starts(&self) -> StartsChoice {
+        match &self.starts {
+            None => StartsChoice::Own,
+            Some(name) if name == Path::new("random") => StartsChoice::Random,
+            Some(file) => StartsChoice::File(file.clone()),
+        }
+    }
+
+    /// The arenas that are named, or else the default one.
+    pub fn venues(&self, options: &Options) -> Result<Vec<Venue>> {
+        let names =
+            self.arena.iter().map(String::as_str).chain(self.arena.is_empty().then_some(BUILTIN_ARENAS[0].name));
+        Ok(names
+            .map(|name| Venue::find(name, &options.arena_path, &options.rules, &self.starts()))
+            .collect::<Result<_, _>>()?)
+    }
+
+    /// `seed` and `games` are used where the options don't say.
+    pub fn setup(&self, options: &Options, venues: Vec<Venue>, seed: Option<u64>, games: Option<u32>) -> Result<Setup> {
+        let seed = self
+            .seed
+            .or(seed)
+            .map_or_else(|| getrandom::u32().map(u64::from), Ok)
+            .map_err(|error| Error::request(format!("can't draw a seed: {error}")))?;
+        let clock = if self.clock == Some(Clock::Realtime) {
+            rebattle_robots::Clock::Realtime
+        } else {
+            rebattle_robots::Clock::Lockstep
+        };
+        let setup = Setup::new(venues, options.rules.clone(), seed);
+        let hosting = Hosting { clock, competition: self.competition, unlimited: false };
+        Ok(Setup {
+            games: self.games.or(games).unwrap_or(setup.games),
+            hosting,
+            full_detail: self.detail == Some(Detail::Full),
+            ..setup
+        })
+    }
+}
+
+pub fn entrants(robots: &[String], options: &Options) -> Result<Vec<Entrant>> {
+    Ok(robots.iter().map(|robot| Entrant::find(robot, &options.robot_path)).collect::<Result<_, _>>()?)
+}
+
+#[derive(Args, Default)]
+pub struct PartArguments {
+    /// Only this game, counted from 1
+    #[arg(long, value_name = "G")]
+    pub game: Option<u32>,
+    /// Only these ticks, both ends included: 100..200, 100.., 1440, or times such as 70s..1:15
+    #[arg(long, value_name = "A..B")]
+    pub ticks: Option<Span>,
+}
+
+impl PartArguments {
+    pub fn selection(&self) -> Selection {
+        Selection { game: self.game, span: self.ticks.unwrap_or_default() }
+    }
+}
+
+#[derive(Args)]
+pub struct OutputArguments {
+    /// The file to write
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+    /// Replace it if it exists
+    #[arg(long)]
+    pub force: bool,
+}
+
+impl OutputArguments {
+    pub fn log(&self) -> Result<Output> {
+        Ok(Output::file(&self.output, self.force)?)
+    }
+
+    /// Writes a file that is not a `.rbl`, with the same care.
+    pub fn write(&self, write: impl FnOnce(&mut dyn std::io::Write) -> Result<()>) -> Result<()> {
+        if self.output.is_file() && !self.force {
+            return Err(rebattle_recorder::Error::Exists { path: self.output.clone() }.into());
+        }
+        save(&self.output, write)
+    }
+}
+
+/// Replaces a file atomically, and names it if that fails.
+pub fn save(path: &Path, write: impl FnOnce(&mut dyn std::io::Write) -> Result<()>) -> Result<()> {
+    rebattle_recorder::replace_file(path, write).map_err(|error| match error {
+        Error::Output(cause) => rebattle_recorder::Error::io(path)(cause).into(),
+        other => other,
+    })
+}
+
+#[derive(Args, Default)]
+pub struct Jobs {
+    /// How many threads work at once [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+}
+
+impl Jobs {
+    /// Runs `work` with that many of rayon's threads.
+    pub fn run<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.unwrap_or(0).into()).build();
+        pool.map_err(|error| Error::request(format!("can't start the threads: {error}")))?.install(work)
+    }
+}

@@ -1,0 +1,45 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use rebattle_analyzer::chart::{Picture, comparison_picture};
+use rebattle_analyzer::sources::open_one;
+use rebattle_analyzer::{Result, safe};
+
+use super::Out;
+use crate::status::Status;
+
+/// Show where two logs depart: in the header, and at the first differing input or state
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  rebattle diff match.rbl match.rbl")]
+pub struct Diff {
+    /// One log
+    a: PathBuf,
+    /// The other
+    b: PathBuf,
+    /// Draw both sides' curves and the error, as SVG or PNG
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Diff {
+    pub fn run(self, out: &mut Out) -> Result<Status> {
+        self.plot.as_deref().map(Picture::check_name).transpose()?;
+        let diff = rebattle_analyzer::diff::diff(&open_one(&self.a, None)?, &open_one(&self.b, None)?)?;
+        if self.json {
+            let mut value = serde_json::json!(diff);
+            value["differs"] = diff.differs().into();
+            safe::json(out, &value)?;
+        } else {
+            write!(out, "{diff}")?;
+        }
+        self.plot.iter().try_for_each(|file| comparison_picture(&diff.comparison)?.save(file))?;
+        Ok(match diff.damage[..] {
+            _ if diff.differs() => Status::Differs,
+            [] => Status::Fine,
+            _ => Status::Damaged,
+        })
+    }
+}

@@ -1,0 +1,174 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use rebattle_analyzer::chart::{Picture, comparison_picture};
+use rebattle_analyzer::corpus::{self, Standing};
+use rebattle_analyzer::safe::{self, counted};
+use rebattle_analyzer::sources::{Attendance, find_logs};
+use rebattle_analyzer::verify::{Checks, Report, Verdict, verify_file, verify_files};
+use rebattle_analyzer::{Error, Result};
+use serde_json::json;
+
+use super::Out;
+use crate::arguments::{Jobs, key_and_value};
+use crate::status::Status;
+use crate::terminal::{progress_bar, warn};
+
+/// Re-simulate logs, and report where and how they depart
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  rebattle verify match.rbl")]
+pub struct Verify {
+    /// Logs, or folders of them
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// Compare with what the same commands give under a changed rule; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    set: Vec<(String, String)>,
+    /// Let one-step errors up to this pass, such as 1e-9; needs a full-detail log, or --set
+    #[arg(long, value_name = "ERROR", value_parser = tolerance)]
+    tolerance: Option<f64>,
+    /// Also check on every tick that numbers are finite, robots stay within the walls, and energy and points add up
+    #[arg(long)]
+    invariants: bool,
+    /// Draw both sides' curves and the error, for the first log that departs, as SVG or PNG
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    /// Play the scenario beside each log again, and rewrite the log
+    #[arg(long, conflicts_with_all = ["set", "tolerance", "invariants", "plot", "json"])]
+    bless: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    jobs: Jobs,
+}
+
+fn tolerance(text: &str) -> Result<f64, String> {
+    rebattle_engine::text::number(text)
+        .and_then(|value| if value >= 0.0 { Ok(value) } else { Err("expected 0 or more".into()) })
+}
+
+/// What has been checked so far.
+#[derive(Default)]
+struct Totals {
+    logs: u64,
+    games: u64,
+    ticks: u64,
+    /// How many logs had each verdict, and then how many were unreadable.
+    outcomes: [u64; 5],
+    attendance: Attendance,
+    first_departing: Option<PathBuf>,
+}
+
+const OUTCOMES: [&str; 5] = ["exact", "within the tolerance", "damaged or unfinished", "differing", "unreadable"];
+
+impl Verify {
+    pub fn run(self, out: &mut Out) -> Result<Status> {
+        if self.bless {
+            return self.bless(out);
+        }
+        self.plot.as_deref().map(Picture::check_name).transpose()?;
+        let checks = Checks {
+            changes: self.set.clone(),
+            tolerance: self.tolerance,
+            invariants: self.invariants,
+            overlay: false,
+        };
+        checks.changed(&Default::default())?;
+        let (files, mut totals, mut status, mut reports) =
+            (find_logs(&self.paths)?, Totals::default(), Status::Fine, Vec::new());
+        let bar = progress_bar(files.len() as u64, "logs");
+        self.jobs.run(|| {
+            verify_files(&files, &checks, |file, outcome| {
+                bar.inc(1);
+                reports.extend(self.json.then(|| as_json(file, &outcome)));
+                let ended = match outcome {
+                    Ok(report) => {
+                        if !self.json && report.verdict() != Verdict::Exact {
+                            bar.suspend(|| write!(out, "{report}").and_then(|()| out.flush()))?;
+                        }
+                        totals.add(file, &report)
+                    }
+                    Err(error) => {
+                        totals.outcomes[4] += 1;
+                        bar.suspend(|| Status::of_error(error))
+                    }
+                };
+                status = status.max(ended);
+                Ok(())
+            })
+        })?;
+        drop(bar);
+
+        // A log that is named on its own is not expected to bring its tournament along.
+        let missing =
+            if self.paths.iter().any(|path| path.is_dir()) { totals.attendance.missing() } else { Vec::new() };
+        let repeated = totals.attendance.repeated();
+        missing.iter().chain(&repeated).for_each(|text| warn(text));
+        if let Some(picture) = self.plot.as_ref().filter(|_| totals.games > 0) {
+            let report =
+                verify_file(totals.first_departing.as_ref().unwrap_or(&files[0]), &Checks { overlay: true, ..checks })?;
+            comparison_picture(&report.comparison.unwrap_or_default())?.save(picture)?;
+        }
+        let Totals { logs, games, ticks, outcomes, .. } = totals;
+        let status = status.max(if missing.is_empty() { Status::Fine } else { Status::Damaged });
+        if self.json {
+            let summary = json!({ "ok": status == Status::Fine, "logs": logs, "games": games, "ticks": ticks, "missing": missing, "repeated": repeated, "reports": reports });
+            safe::json(out, &summary)?;
+        } else {
+            let counts = outcomes
+                .iter()
+                .zip(OUTCOMES)
+                .filter(|(count, _)| **count > 0)
+                .map(|(count, name)| format!("{count} {name}"));
+            let outcomes =
+                if outcomes[0] == files.len() as u64 { "all exact".into() } else { Vec::from_iter(counts).join(", ") };
+            writeln!(
+                out,
+                "checked {}, {}, {}: {outcomes}",
+                counted(logs, "log"),
+                counted(games, "game"),
+                counted(ticks, "tick")
+            )?;
+        }
+        Ok(status)
+    }
+
+    fn bless(&self, out: &mut Out) -> Result<Status> {
+        if std::env::var_os("CI").is_some_and(|value| !value.is_empty()) {
+            return Err(Error::request(
+                "nothing is blessed while the variable CI is set: a person should read what changed",
+            ));
+        }
+        let cases = corpus::review(&self.paths)?;
+        let changed: Vec<_> = cases.iter().filter(|case| case.standing != Standing::Unchanged).collect();
+        changed.iter().try_for_each(|case| write!(out, "{case}"))?;
+        if !corpus::bless(&cases)? {
+            writeln!(out, "refused: no log was rewritten")?;
+            return Ok(Status::Differs);
+        }
+        writeln!(out, "blessed {}; {} unchanged", counted(changed.len() as u64, "log"), cases.len() - changed.len())?;
+        Ok(Status::Fine)
+    }
+}
+
+impl Totals {
+    fn add(&mut self, file: &std::path::Path, report: &Report) -> Status {
+        (self.logs, self.games, self.ticks) = (self.logs + 1, self.games + report.games, self.ticks + report.ticks);
+        self.outcomes[report.verdict() as usize] += 1;
+        self.attendance.admit(report.place.0, report.place.1);
+        if report.cause.is_some() {
+            self.first_departing.get_or_insert_with(|| file.to_owned());
+        }
+        report.verdict().into()
+    }
+}
+
+fn as_json(file: &std::path::Path, outcome: &Result<Report>) -> serde_json::Value {
+    let mut value = match outcome {
+        Ok(report) => json!(report),
+        Err(error) => json!({ "path": file.display().to_string(), "error": error.to_string() }),
+    };
+    value["verdict"] = outcome.as_ref().map_or(json!("unreadable"), |report| json!(report.verdict()));
+    value
+}

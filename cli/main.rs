@@ -1,0 +1,35 @@
+//! The `rebattle` command: arguments, output and exit statuses. Each subcommand has a file in `commands/`.
+
+mod arguments;
+mod commands;
+mod status;
+mod table;
+mod terminal;
+
+use std::io::{BufWriter, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use status::Status;
+
+/// Records, verifies and charts robot battles: RealTimeBattle's game, on a deterministic engine.
+#[derive(Parser)]
+#[command(
+    name = "rebattle",
+    version,
+    after_help = "Start with: rebattle demo\n\n\
+    Exit status: 0 fine; 1 differs; 2 wrong usage or unreadable input; 3 damaged or unfinished."
+)]
+struct Rebattle {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+fn main() -> ExitCode {
+    let command = Rebattle::parse().command;
+    let mut out = BufWriter::with_capacity(64 * 1024, std::io::stdout());
+    let outcome = command.run(&mut out);
+    let flushed = out.flush();
+    outcome.and_then(|status| Ok(flushed.map(|()| status)?)).unwrap_or_else(Status::of_error).into()
+}
