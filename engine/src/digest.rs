@@ -1,21 +1,12 @@
 //! A fast hash of 64-bit words. It tells two runs apart; it is no defence against forgery.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u64x4};
+
 use crate::fields::Record;
 use crate::state::State;
 
 const LONGEST_RECORD: usize = 64;
-
-/// A different odd constant for each place in a record, so that equal values in two places don't cancel.
-const KEYS: [u64; LONGEST_RECORD] = {
-    let mut keys = [0; LONGEST_RECORD];
-    let (mut place, mut key) = (0, 0x9e37_79b9_7f4a_7c15_u64);
-    while place < LONGEST_RECORD {
-        key = (key ^ (key >> 29)).wrapping_mul(0xbf58_476d_1ce4_e5b9) | 1;
-        keys[place] = key;
-        place += 1;
-    }
-    keys
-};
 
 /// Both halves of the product, so that every bit of either factor reaches the low bits.
 #[inline(always)]
@@ -30,32 +21,44 @@ pub fn fold(hash: u64, word: u64) -> u64 {
     mix(hash ^ word, 0x9e37_79b9_7f4a_7c15)
 }
 
-/// Takes in a few words, two to a multiplication. The products don't wait for one another.
+/// Takes in a few words, two to a multiplication.
 #[inline(always)]
 pub(crate) fn fold_words(hash: u64, words: &[u64]) -> u64 {
-    let mut sum = 0_u64;
-    for pair in 0..words.len().div_ceil(2) {
-        let second = words.get(2 * pair + 1).copied().unwrap_or(0);
-        sum = sum.wrapping_add(mix(words[2 * pair] ^ KEYS[2 * pair], second ^ KEYS[2 * pair + 1]));
-    }
-    fold(hash, sum)
+    words.chunks(2).fold(hash, |hash, pair| mix(hash ^ pair[0], pair.get(1).unwrap_or(&0) ^ 0xbf58_476d_1ce4_e5b9))
 }
 
+/// Takes rows into four running sums. Every step can be undone, so a change to any one word changes its sum.
 #[inline(always)]
-fn fold_rows<R: Record>(hash: u64, rows: &[R]) -> u64 {
+fn add_rows<S: Simd, R: Record>(simd: S, mut sums: u64x4<S>, rows: &[R]) -> u64x4<S> {
     const { assert!(R::WORDS <= LONGEST_RECORD) };
-    rows.iter().fold(hash.wrapping_add(rows.len() as u64), |hash, row| {
+    for row in rows {
         let mut words = [0; LONGEST_RECORD];
         row.write(&mut words);
-        fold_words(hash, &words[..R::WORDS])
-    })
+        let mut of_row = u64x4::from_slice(simd, &words[..4]);
+        for at in (4..R::WORDS).step_by(4) {
+            of_row = (of_row << 19 | of_row >> 45) + u64x4::from_slice(simd, &words[at..at + 4]);
+        }
+        // Stirring between rows makes their order count.
+        sums += of_row;
+        sums ^= sums >> 29;
+        sums += sums << 11;
+    }
+    sums
 }
 
 impl State {
     /// A hash of every field.
     pub fn digest(&self) -> u64 {
+        dispatch!(Level::new(), simd => self.digest_with(simd))
+    }
+
+    #[inline(always)]
+    pub(crate) fn digest_with<S: Simd>(&self, simd: S) -> u64 {
         let State { game, robots, shots, cookies, mines } = self;
-        let hash = fold_rows(fold_rows(0, std::slice::from_ref(game)), robots);
-        fold_rows(fold_rows(fold_rows(hash, shots), cookies), mines)
+        let counts =
+            u64x4::load_array(simd, [robots.len(), shots.len(), cookies.len(), mines.len()].map(|count| count as u64));
+        let sums = add_rows(simd, add_rows(simd, counts, std::slice::from_ref(game)), robots);
+        let sums = add_rows(simd, add_rows(simd, add_rows(simd, sums, shots), cookies), mines);
+        fold_words(0, &sums.to_array())
     }
 }

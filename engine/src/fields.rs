@@ -84,6 +84,7 @@ macro_rules! choice {
     ($(#[$meta:meta])* pub enum $type:ident { $($(#[$doc:meta])* $variant:ident = $name:literal,)* }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        #[repr(u64)]
         pub enum $type { $($(#[$doc])* $variant,)* }
 
         $crate::fields::single_word!(
@@ -96,10 +97,12 @@ macro_rules! choice {
 }
 
 /// Declares a struct and lists its fields. A field that is itself a record gives `outer_inner` names.
+/// The fields stay in order in memory, so that the digest can load several at once.
 macro_rules! record {
     ($(#[$meta:meta])* pub struct $name:ident { $($(#[$doc:meta])* pub $field:ident: $type:ty,)* }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, Default, PartialEq)]
+        #[repr(C)]
         pub struct $name { $($(#[$doc])* pub $field: $type,)* }
 
         #[allow(unused_assignments)]

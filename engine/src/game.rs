@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use fearless_simd::{Simd, dispatch};
+
 use crate::command::Command;
 use crate::digest::fold;
 use crate::event::Event;
@@ -9,6 +11,7 @@ use crate::index::Bodies;
 use crate::message::{Message, Object};
 use crate::random::{Purpose, Stream};
 use crate::state::{Life, Phase, State};
+use crate::tick::Outlook;
 use crate::world::World;
 
 /// A [`State`] in a [`World`], and what its last tick gave out.
@@ -23,8 +26,7 @@ pub struct Game {
     pub(crate) mine_stream: Stream,
     /// The robots that have not left the arena, in seat order.
     pub(crate) seated: Vec<usize>,
-    /// Whether a shot, a cookie or a mine has ended in this tick.
-    pub(crate) has_gaps: bool,
+    pub(crate) outlooks: Vec<Outlook>,
 }
 
 /// A tick's messages and events.
@@ -62,7 +64,7 @@ impl Game {
             cookie_stream: Stream::after(progress.seed, Purpose::Cookies, progress.cookie_draws),
             mine_stream: Stream::after(progress.seed, Purpose::Mines, progress.mine_draws),
             seated: state.seats().filter(|&robot| state.robots[robot].life != Life::Gone).collect(),
-            has_gaps: false,
+            outlooks: vec![Outlook::UNKNOWN; state.robots.len()],
             world,
             state,
         };
@@ -92,35 +94,42 @@ impl Game {
                     self.obey(robot, commands);
                 }
             }
-            self.play(dt_us);
         }
-        fold(self.state.digest(), self.output.hash)
+        self.play_and_digest(dt_us)
     }
 
-    /// The rest of a tick, after the commands.
-    fn play(&mut self, dt_us: u32) {
-        if self.state.game.phase == Phase::Ready {
-            return self.announce();
-        }
+    /// The rest of a tick, after the commands. All that is hot is inlined here, once for each kind of CPU.
+    fn play_and_digest(&mut self, dt_us: u32) -> u64 {
+        dispatch!(self.world.level, simd => {
+            match self.state.game.phase {
+                Phase::Ready => self.announce(),
+                Phase::Playing => self.play(simd, dt_us),
+                Phase::Over => {}
+            }
+            fold(self.state.digest_with(simd), self.output.hash)
+        })
+    }
+
+    #[inline(always)]
+    fn play<S: Simd>(&mut self, simd: S, dt_us: u32) {
         let (dt, progress) = (f64::from(dt_us) / 1e6, &mut self.state.game);
         progress.tick = progress.next_tick();
         progress.time_us += u64::from(dt_us);
-        self.fly_shots(dt);
-        self.update_robots(dt);
+        self.fly_shots(simd, dt);
+        self.update_robots(simd, dt);
         self.count_the_dead();
         if !self.finish_if_decided() {
             self.scatter_items(dt);
         }
-        if std::mem::take(&mut self.has_gaps) {
-            self.bodies.close_up(Object::Shot, &mut self.state.shots);
-            self.bodies.close_up(Object::Cookie, &mut self.state.cookies);
-            self.bodies.close_up(Object::Mine, &mut self.state.mines);
-        }
+        self.bodies.close_up(Object::Shot, &mut self.state.shots);
+        self.bodies.close_up(Object::Cookie, &mut self.state.cookies);
+        self.bodies.close_up(Object::Mine, &mut self.state.mines);
         if let Some(count) = self.bodies.outgrown() {
             self.reindex(count);
         }
     }
 
+    #[cold]
     fn announce(&mut self) {
         self.state.game.phase = Phase::Playing;
         for &robot in &self.seated {

@@ -16,9 +16,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod arena;
+// The tests' generator of random games is also used from outside the crate.
 #[cfg(test)]
-mod chaos;
+extern crate self as rebattle_engine;
+
+mod arena;
 mod command;
 mod digest;
 mod event;
@@ -34,6 +36,8 @@ mod rules;
 mod start;
 mod state;
 mod sweep;
+#[cfg(test)]
+mod tests;
 pub mod text;
 mod tick;
 mod world;

@@ -130,7 +130,7 @@ static WHEEL: [Vec2; SPOKES] = {
 };
 
 /// `(cos angle, sin angle)`, to within 3e-16: the nearest spoke of a table, turned by a short series.
-#[inline]
+#[inline(always)]
 pub fn dir(angle: f64) -> Vec2 {
     // A spoke's angle in two parts. The first has 24 bits, so its product with a count below 2^29 is exact.
     const STEP_HIGH: f64 = (TAU / SPOKES as f64) as f32 as f64;

@@ -4,7 +4,7 @@ use crate::command::Text;
 use crate::digest::{fold, fold_words};
 
 /// A kind of thing in the arena, under its number in the protocol.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[allow(missing_docs)]
 pub enum Object {
     Robot,

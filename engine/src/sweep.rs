@@ -1,5 +1,7 @@
 //! The one question from which all contact comes: what does a moving disc touch first, and when?
 
+use fearless_simd::{Simd, dispatch};
+
 use crate::arena::disc_time;
 use crate::game::Game;
 use crate::index::Body;
@@ -9,6 +11,13 @@ use crate::message::Object;
 /// How far the radar sees, and what it reports when it sees nothing.
 pub(crate) const RADAR_RANGE: f64 = 1e10;
 
+/// The middle of the rectangle that holds a disc as it moves for some time, and half its size.
+#[inline(always)]
+pub(crate) fn swept_box(from: Vec2, velocity: Vec2, size: f64, time: f64) -> (Vec2, Vec2) {
+    let half_way = velocity * (time / 2.0);
+    (from + half_way, vec2(half_way.x.abs() + size, half_way.y.abs() + size))
+}
+
 /// The first thing touched so far.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Contact {
@@ -17,7 +26,7 @@ pub(crate) struct Contact {
 }
 
 impl Contact {
-    pub fn none_within(time: f64) -> Contact {
+    pub const fn none_within(time: f64) -> Contact {
         Contact { time, body: Body::NONE }
     }
 
@@ -29,38 +38,72 @@ impl Contact {
         }
     }
 
+    #[inline(always)]
     fn found(self) -> Option<Contact> {
-        (self.body != Body::NONE).then_some(self)
+        (self.body.index() != Body::NONE.index()).then_some(self)
     }
 }
 
 impl Game {
     /// What a disc of radius `size` touches first `within` this time. It never touches `itself`.
     #[inline(always)]
-    pub(crate) fn sweep(&self, from: Vec2, velocity: Vec2, size: f64, within: f64, itself: Body) -> Option<Contact> {
-        if velocity.dot(velocity) == 0.0 {
-            return None;
+    pub(crate) fn sweep<S: Simd>(
+        &self,
+        simd: S,
+        from: Vec2,
+        velocity: Vec2,
+        size: f64,
+        within: f64,
+        itself: Body,
+    ) -> Option<Contact> {
+        // Most moves come near nothing. What is done about the rest is kept out of the loops that this is inlined in.
+        let (mut first, size_with_slack) = (Contact::none_within(within), size + self.world.slack);
+        let rectangle = swept_box(from, velocity, size_with_slack, within);
+        let is_open = self.world.is_open(rectangle, size);
+        if is_open != Some(true) {
+            first = self.world.sweep(from, velocity, size, first);
         }
-        let mut first = Contact::none_within(within);
-        self.world.sweep(from, velocity, size, &mut first);
-        let half = velocity * (within / 2.0);
-        self.bodies.near(from + half, vec2(half.x.abs() + size, half.y.abs() + size), itself, |body| {
-            self.test(body, from, velocity, size, &mut first);
-        });
+        if is_open.is_none() || self.bodies.any_near(simd, rectangle, itself) {
+            first = self.sweep_bodies(from, velocity, size, itself, first);
+        }
         #[cfg(test)]
         assert_eq!(first, self.plain_sweep(from, velocity, size, within, itself));
         first.found()
     }
 
-    /// What a point touches first along a unit vector. The time is then a distance.
+    #[inline(never)]
+    fn sweep_bodies(&self, from: Vec2, velocity: Vec2, size: f64, itself: Body, mut first: Contact) -> Contact {
+        if velocity.dot(velocity) > 0.0 {
+            let rectangle = swept_box(from, velocity, size, first.time);
+            let test = |body| self.test(body, from, velocity, size, &mut first);
+            dispatch!(self.world.level, simd => self.bodies.near(simd, rectangle, itself, test));
+        }
+        first
+    }
+
+    /// What a point touches first along a unit vector, given the first `wall`. The time is then a distance.
     #[inline(always)]
-    pub(crate) fn ray(&self, from: Vec2, direction: Vec2, itself: Body) -> Option<Contact> {
-        let mut first = Contact::none_within(RADAR_RANGE);
-        self.world.ray(from, direction, &mut first);
-        self.bodies.along(from, direction, first.time, itself, |body| {
-            self.test(body, from, direction, 0.0, &mut first);
-            first.time
-        });
+    pub(crate) fn ray<S: Simd>(
+        &self,
+        simd: S,
+        from: Vec2,
+        direction: Vec2,
+        wall: Contact,
+        itself: Body,
+    ) -> Option<Contact> {
+        let mut first = wall;
+        self.bodies.along(
+            simd,
+            from,
+            direction,
+            first.time,
+            itself,
+            #[inline(always)]
+            |body| {
+                self.test(body, from, direction, 0.0, &mut first);
+                first.time
+            },
+        );
         #[cfg(test)]
         assert_eq!(first, self.plain_sweep(from, direction, 0.0, RADAR_RANGE, itself));
         first.found()
@@ -68,9 +111,9 @@ impl Game {
 
     /// Whether a disc placed here touches nothing and is not outside the arena.
     pub(crate) fn has_room(&self, centre: Vec2, size: f64) -> bool {
-        let overlaps = |body: Body| (self.centre(body) - centre).length() < self.bodies.radius(body.kind()) + size;
+        let overlaps = |body: Body| (self.centre(body) - centre).length() < self.bodies.radius(body.kind) + size;
         let mut taken = false;
-        self.bodies.near(centre, vec2(size, size), Body::NONE, |body| taken |= overlaps(body));
+        dispatch!(self.world.level, simd => self.bodies.near(simd, (centre, vec2(size, size)), Body::NONE, |body| taken |= overlaps(body)));
         #[cfg(test)]
         assert_eq!(taken, self.every_body().any(overlaps));
         !taken && self.world.has_room(centre, size)
@@ -79,7 +122,7 @@ impl Game {
     /// Where a robot, a shot, a cookie or a mine is.
     #[inline(always)]
     pub(crate) fn centre(&self, body: Body) -> Vec2 {
-        match body.kind() {
+        match body.kind {
             Object::Robot => self.state.robots[body.index()].centre(),
             Object::Shot => self.state.shots[body.index()].centre(),
             Object::Cookie => self.state.cookies[body.index()].centre(),
@@ -88,20 +131,18 @@ impl Game {
         }
     }
 
+    #[inline(always)]
     fn test(&self, body: Body, from: Vec2, velocity: Vec2, size: f64, first: &mut Contact) {
-        if let Some(time) = disc_time(self.centre(body), self.bodies.radius(body.kind()) + size, from, velocity) {
+        if let Some(time) = disc_time(self.centre(body), self.bodies.radius(body.kind) + size, from, velocity) {
             first.offer(time, body, |body| self.rank(body));
         }
     }
 
     /// The order of ties, in which robots go by their seats.
+    #[cold]
     fn rank(&self, body: Body) -> Body {
         let (shift, count) = (self.state.game.seat_shift as usize, self.state.robots.len());
-        if body.kind() == Object::Robot {
-            Body::new(Object::Robot, (body.index() + count - shift) % count)
-        } else {
-            body
-        }
+        if body.kind == Object::Robot { Body::new(Object::Robot, (body.index() + count - shift) % count) } else { body }
     }
 }
 
@@ -121,14 +162,15 @@ impl Game {
     fn plain_sweep(&self, from: Vec2, velocity: Vec2, size: f64, within: f64, itself: Body) -> Contact {
         let discs = self.every_body().filter(|body| *body != itself);
         let discs = discs
-            .map(|body| (body, disc_time(self.centre(body), self.bodies.radius(body.kind()) + size, from, velocity)));
+            .map(|body| (body, disc_time(self.centre(body), self.bodies.radius(body.kind) + size, from, velocity)));
         let walls = self.world.arena().walls.iter().enumerate();
         let walls = walls.map(|(index, wall)| (Body::new(Object::Wall, index), wall.shape.time(from, velocity, size)));
         let touches = discs.chain(walls).filter_map(|(body, time)| Some(Contact { time: time?, body }));
         // Of equals, `min_by` keeps the first: the older one.
-        let order = |contact: &Contact| (contact.time, contact.body.kind() as u8);
-        let first =
-            touches.filter(|contact| contact.time <= within).min_by(|a, b| order(a).partial_cmp(&order(b)).unwrap());
+        let order = |contact: &Contact| (contact.time, contact.body.kind as u8);
+        let first = touches
+            .filter(|contact| contact.time <= within && velocity.dot(velocity) > 0.0)
+            .min_by(|a, b| order(a).partial_cmp(&order(b)).unwrap());
         first.unwrap_or(Contact::none_within(within))
     }
 }

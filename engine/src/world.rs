@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use fearless_simd::{Level, Simd, dispatch};
+
 use crate::arena::Arena;
 use crate::index::{Body, WallIndex};
-use crate::math::{Vec2, max};
+use crate::math::{Vec2, max, vec2};
 use crate::message::Object;
 use crate::rules::Rules;
-use crate::sweep::Contact;
+use crate::sweep::{Contact, RADAR_RANGE, swept_box};
 use crate::text::TextError;
 
 /// The rules and the arena of a game. Any number of games can share one.
@@ -16,18 +18,27 @@ pub struct World {
     rules: Rules,
     arena: Arena,
     index: WallIndex,
+    /// More than the indexes' rounding can move anything, in a usual move inside the boundary.
+    pub(crate) slack: f64,
+    /// The widest vector instructions that this CPU has. They only filter and hash, so any gives the same bits.
+    pub(crate) level: Level,
 }
 
 impl World {
     /// Reads an arena file under these rules.
     pub fn new(rules: Rules, arena_text: &str) -> Result<Arc<World>, TextError> {
-        let arena = Arena::parse(arena_text, rules.arena_scale)?;
+        Arena::parse(arena_text, rules.arena_scale).map(|arena| Arc::new(World::from_arena(rules, arena)))
+    }
+
+    pub(crate) fn from_arena(rules: Rules, arena: Arena) -> World {
         let shot_step = rules.shot_speed * rules.update_interval;
-        let reach = max(rules.shot_radius + 1.6 * shot_step, 1.2 * rules.robot_radius + 0.6 * shot_step);
-        Ok(Arc::new(World { index: WallIndex::new(&arena, reach), rules, arena }))
+        let reach = max(rules.shot_radius + 0.8 * shot_step, rules.robot_radius + 0.3 * shot_step);
+        let index = WallIndex::new(&arena, reach);
+        World { slack: index.slack(), index, rules, arena, level: Level::new() }
     }
 
     /// The rules.
+    #[inline]
     pub fn rules(&self) -> &Rules {
         &self.rules
     }
@@ -41,7 +52,7 @@ impl World {
     pub fn touches_wall(&self, centre: Vec2, size: f64) -> bool {
         let walls = &self.arena.walls;
         let anywhere = || walls.iter().any(|wall| wall.shape.overlaps(centre, size));
-        let Some(near) = self.index.near(centre, Vec2::default(), size) else { return anywhere() };
+        let Some(near) = self.index.near(centre, vec2(size, size)) else { return anywhere() };
         let touches = near.iter().any(|&wall| walls[usize::from(wall)].shape.overlaps(centre, size));
         #[cfg(test)]
         assert_eq!(touches, anywhere());
@@ -60,34 +71,58 @@ impl World {
 
     /// Whether a disc gets straight from one point to the other without touching a wall.
     pub fn is_clear(&self, from: Vec2, to: Vec2, size: f64) -> bool {
-        let mut first = Contact::none_within(1.0);
-        if (to - from).dot(to - from) > 0.0 {
-            self.sweep(from, to - from, size, &mut first);
-        }
-        first.body == Body::NONE
+        self.sweep(from, to - from, size, Contact::none_within(1.0)).body == Body::NONE
     }
 
-    /// Makes `first` the first wall that a moving disc touches, if that is sooner. The velocity is not zero.
+    /// Whether a disc is surely clear of the walls wherever it is in a rectangle: its middle, and half its size.
+    /// `None` if the rectangle is so large or so far out that [`World::slack`] is not enough for it.
     #[inline(always)]
-    pub(crate) fn sweep(&self, from: Vec2, velocity: Vec2, size: f64, first: &mut Contact) {
-        match self.index.near(from, velocity * first.time, size) {
-            Some([]) => {}
-            near => self.sweep_among(near, from, velocity, size, first),
+    pub(crate) fn is_open(&self, (middle, half): (Vec2, Vec2), size: f64) -> Option<bool> {
+        for &wall in self.index.near(middle, half)? {
+            if !self.arena.walls[usize::from(wall)].shape.is_beyond(middle, half.x + half.y - size) {
+                return Some(false);
+            }
         }
+        Some(true)
     }
 
-    fn sweep_among(&self, near: Option<&[u16]>, from: Vec2, velocity: Vec2, size: f64, first: &mut Contact) {
-        let test = |wall| self.test(wall, from, velocity, size, first);
-        match near {
-            Some(walls) => walls.iter().copied().map(usize::from).for_each(test),
-            None => self.index.along(from, velocity.unit(), size, test),
+    /// The first wall that a moving disc touches, if that is sooner than `first`.
+    #[inline(never)]
+    pub(crate) fn sweep(&self, from: Vec2, velocity: Vec2, size: f64, mut first: Contact) -> Contact {
+        let (middle, half) = swept_box(from, velocity, size, first.time);
+        match self.index.near(middle, half) {
+            _ if velocity.dot(velocity) == 0.0 => {}
+            Some(walls) => walls.iter().for_each(|&wall| self.test(wall.into(), from, velocity, size, &mut first)),
+            None => return self.sweep_far(from, velocity, size, first),
         }
+        first
     }
 
-    /// The same for a point that goes along a unit vector.
+    #[inline(never)]
+    fn sweep_far(&self, from: Vec2, velocity: Vec2, size: f64, mut first: Contact) -> Contact {
+        let way = (from, velocity.unit(), velocity.length() * first.time);
+        let test = |wall| self.test(wall, from, velocity, size, &mut first);
+        dispatch!(self.level, simd => self.index.along(simd, way, size, usize::MAX, test));
+        first
+    }
+
+    /// The first wall that a point touches along a unit vector. `likely` is a guess at it: a radar mostly sees the
+    /// wall that it saw last, and then nothing behind that need be tested.
     #[inline(always)]
-    pub(crate) fn ray(&self, from: Vec2, direction: Vec2, first: &mut Contact) {
-        self.index.along(from, direction, 0.0, |wall| self.test(wall, from, direction, 0.0, first));
+    pub(crate) fn ray<S: Simd>(&self, simd: S, from: Vec2, direction: Vec2, likely: usize) -> Contact {
+        let mut first = Contact::none_within(RADAR_RANGE);
+        if likely < self.arena.walls.len() {
+            self.test(likely, from, direction, 0.0, &mut first);
+        }
+        self.index.along(
+            simd,
+            (from, direction, first.time),
+            0.0,
+            likely,
+            #[inline(always)]
+            |wall| self.test(wall, from, direction, 0.0, &mut first),
+        );
+        first
     }
 
     #[inline(always)]

@@ -154,6 +154,20 @@ impl Shape {
         }
     }
 
+    /// Whether a disc placed at `point` is surely clear of the wall: a quick test, with no square root.
+    #[inline(always)]
+    pub(crate) fn is_beyond(&self, point: Vec2, size: f64) -> bool {
+        let square = |centre: Vec2| (point - centre).dot(point - centre);
+        let is_outside = |centre, radius: f64| square(centre) > (radius + size) * (radius + size);
+        let is_inside = |centre, radius: f64| square(centre) < (radius - size) * (radius - size).abs();
+        match self {
+            Shape::InnerCircle { centre, radius } => is_inside(*centre, *radius),
+            Shape::Disc { centre, radius } => is_outside(*centre, *radius),
+            Shape::Line(line) => line.offset(point).abs() > line.half_width + size,
+            Shape::Arc(arc) => is_outside(arc.centre, arc.outer) || is_inside(arc.centre, arc.inner),
+        }
+    }
+
     /// The direction in which the wall pushes a disc at `point`.
     pub(crate) fn normal(&self, point: Vec2) -> Vec2 {
         match self {

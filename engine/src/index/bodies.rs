@@ -1,81 +1,114 @@
 //! The index of robots, shots, cookies and mines: a grid whose cells are tested eight bodies at a time.
 //! A small game has a single cell.
 
-use wide::{f32x8, i32x8};
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, mask32x8, u32x8};
 
-use super::{Grid, LANES, SLACK, each_bit, taxicab};
+use super::{Grid, SLACK, bits, taxicab};
 use crate::arena::Boundary;
 use crate::math::{Vec2, max, min, vec2};
 use crate::message::Object;
 
+const LANES: usize = 8;
 /// Up to this many bodies, testing them all is quicker than finding the right cells.
-const SINGLE_CELL: usize = 64;
+const SINGLE_CELL: usize = 56;
 const BODIES_PER_CELL: usize = 4;
 
-/// A thing in the arena: its kind and its place in that kind's list. The order is that in which ties are settled.
+/// A thing in the arena. The order is that in which ties are settled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Body(i32);
+pub(crate) struct Body {
+    pub kind: Object,
+    index: u32,
+}
 
 impl Body {
-    pub const NONE: Body = Body(i32::MAX);
+    pub const NONE: Body = Body { kind: Object::Mine, index: u32::MAX };
 
     #[inline(always)]
     pub fn new(kind: Object, index: usize) -> Body {
-        Body((kind as i32) << 24 | index as i32)
+        Body { kind, index: index as u32 }
     }
 
-    #[inline(always)]
-    pub fn kind(self) -> Object {
-        match self.0 >> 24 {
-            0 => Object::Robot,
-            1 => Object::Shot,
-            2 => Object::Wall,
-            3 => Object::Cookie,
-            _ => Object::Mine,
-        }
-    }
-
+    /// Its place in its kind's list.
     #[inline(always)]
     pub fn index(self) -> usize {
-        (self.0 & 0xff_ffff) as usize
+        self.index as usize
+    }
+
+    #[inline(always)]
+    fn packed(self) -> u32 {
+        self.index << 3 | self.kind as u32
+    }
+
+    #[inline(always)]
+    fn unpacked(bits: u32) -> Body {
+        use Object::*;
+        Body { kind: [Robot, Shot, Wall, Cookie, Mine, Mine, Mine, Mine][bits as usize & 7], index: bits >> 3 }
     }
 }
 
+/// Room for eight bodies of one cell.
 #[derive(Clone, Debug)]
-#[repr(align(32))]
+#[repr(C, align(32))]
 struct Block {
     x: [f32; LANES],
     y: [f32; LANES],
     radius: [f32; LANES],
-    body: [i32; LANES],
+    body: [u32; LANES],
+    /// The cell's next block, or a number past the last.
+    next: usize,
+    cell: usize,
+    /// A bit for each lane in use.
+    used: u8,
 }
 
 impl Block {
     /// NaN fails every comparison, so that an unused lane is never a candidate.
-    const EMPTY: Block = Block { x: [f32::NAN; LANES], y: [0.0; LANES], radius: [0.0; LANES], body: [0; LANES] };
+    fn empty(cell: usize) -> Block {
+        Block {
+            x: [0.0; LANES],
+            y: [0.0; LANES],
+            radius: [f32::NAN; LANES],
+            body: [u32::MAX; LANES],
+            next: usize::MAX,
+            cell,
+            used: 0,
+        }
+    }
+
+    #[inline(always)]
+    fn lanes<S: Simd>(&self, simd: S) -> [f32x8<S>; 3] {
+        [f32x8::load_array(simd, self.x), f32x8::load_array(simd, self.y), f32x8::load_array(simd, self.radius)]
+    }
+
+    #[inline(always)]
+    fn near<S: Simd>(&self, simd: S, [middle_x, middle_y, half_x, half_y]: [f32; 4], except: Body) -> mask32x8<S> {
+        let [x, y, radius] = self.lanes(simd);
+        let gap = ((x - middle_x).abs() - half_x).max((y - middle_y).abs() - half_y);
+        gap.simd_le(radius) & self.is_not(simd, except)
+    }
+
+    #[inline(always)]
+    fn is_not<S: Simd>(&self, simd: S, body: Body) -> mask32x8<S> {
+        u32x8::load_array(simd, self.body).simd_ne(body.packed())
+    }
 }
 
-#[derive(Clone, Debug, Default)]
-struct Cell {
-    blocks: Vec<Block>,
-    count: usize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Place {
-    cell: u32,
-    slot: u32,
-}
-
-const NOWHERE: Place = Place { cell: u32::MAX, slot: 0 };
+/// The slot of a body that is in no block.
+const NOWHERE: u32 = u32::MAX;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Bodies {
     area: Boundary,
     grid: Grid,
-    cells: Vec<Cell>,
-    /// For each kind of object, where each of its list is kept.
-    places: [Vec<Place>; 5],
+    has_one_cell: bool,
+    /// First each cell's first block, and then the blocks of cells that needed more.
+    blocks: Vec<Block>,
+    spare_blocks: Vec<usize>,
+    /// For each kind of object, the slot of each in its list: eight times its block, and its lane.
+    slots: [Vec<u32>; 5],
+    /// For each kind, the first in its list that has been removed, or else a number past its end.
+    first_gaps: [usize; 5],
     radii: [f64; 5],
     largest_radius: f64,
     count: usize,
@@ -85,9 +118,22 @@ pub(crate) struct Bodies {
 
 impl Bodies {
     pub fn new(area: Boundary, radii: [f64; 5]) -> Bodies {
-        let (grid, cells, largest_radius) =
-            (Grid::new(area, 1), vec![Cell::default()], radii.into_iter().fold(0.0, max));
-        Bodies { area, grid, cells, places: Default::default(), radii, largest_radius, count: 0, planned: 0 }
+        let (grid, blocks, largest_radius) =
+            (Grid::new(area, 1), vec![Block::empty(0)], radii.into_iter().fold(0.0, max));
+        let (spare_blocks, slots) = Default::default();
+        Bodies {
+            area,
+            grid,
+            has_one_cell: true,
+            blocks,
+            spare_blocks,
+            slots,
+            first_gaps: [usize::MAX; 5],
+            radii,
+            largest_radius,
+            count: 0,
+            planned: 0,
+        }
     }
 
     #[inline(always)]
@@ -97,27 +143,28 @@ impl Bodies {
 
     /// Empties the index, and chooses a grid for `count` bodies.
     pub fn reset(&mut self, count: usize) {
-        self.grid = Grid::new(self.area, if count <= SINGLE_CELL { 1 } else { count / BODIES_PER_CELL });
-        self.cells.resize_with(self.grid.cells(), Cell::default);
-        for cell in &mut self.cells {
-            cell.blocks.clear();
-            cell.count = 0;
-        }
-        self.places.iter_mut().for_each(Vec::clear);
+        self.has_one_cell = count <= SINGLE_CELL;
+        self.grid = Grid::new(self.area, if self.has_one_cell { 1 } else { count / BODIES_PER_CELL });
+        self.blocks.clear();
+        self.blocks.extend((0..self.grid.cells()).map(Block::empty));
+        self.spare_blocks.clear();
+        self.slots.iter_mut().for_each(Vec::clear);
         (self.count, self.planned) = (0, count);
     }
 
-    /// The number of bodies, if it has drifted so far that another grid would do better.
+    /// The number of bodies, if it has drifted so far that another grid, or the same one packed tighter, would do better.
+    #[inline(always)]
     pub fn outgrown(&self) -> Option<usize> {
         let (fewer, more) = (self.count.min(self.planned), self.count.max(self.planned));
-        (more > SINGLE_CELL && 2 * more > 3 * fewer).then_some(self.count)
+        let is_scattered = self.has_one_cell && self.blocks.len() * LANES >= self.count + LANES + 2;
+        (is_scattered || (more > SINGLE_CELL && 2 * more > 3 * fewer)).then_some(self.count)
     }
 
     /// Adds the next of its kind's list; with no centre, one that has left the arena.
     pub fn push(&mut self, kind: Object, centre: Option<Vec2>) {
-        let places = &mut self.places[kind as usize];
-        let body = Body::new(kind, places.len());
-        places.push(NOWHERE);
+        let slots = &mut self.slots[kind as usize];
+        let body = Body::new(kind, slots.len());
+        slots.push(NOWHERE);
         if let Some(centre) = centre {
             self.insert(body, centre);
         }
@@ -125,59 +172,60 @@ impl Bodies {
 
     #[inline(always)]
     pub fn contains(&self, body: Body) -> bool {
-        self.place(body).cell != NOWHERE.cell
-    }
-
-    #[inline(always)]
-    fn place(&self, body: Body) -> Place {
-        self.places[body.kind() as usize][body.index()]
-    }
-
-    #[inline(always)]
-    fn lane(&mut self, place: Place) -> (&mut Block, usize) {
-        (&mut self.cells[place.cell as usize].blocks[place.slot as usize / LANES], place.slot as usize % LANES)
+        self.slots[body.kind as usize][body.index()] != NOWHERE
     }
 
     fn insert(&mut self, body: Body, centre: Vec2) {
-        let number = self.grid.cell(centre);
-        let cell = &mut self.cells[number];
-        if cell.count == cell.blocks.len() * LANES {
-            cell.blocks.push(Block::EMPTY);
+        let cell = self.grid.cell(centre);
+        let mut number = cell;
+        while self.blocks[number].used == u8::MAX {
+            if self.blocks[number].next == usize::MAX {
+                let spare = self.spare_blocks.pop().unwrap_or(self.blocks.len());
+                self.blocks.resize(self.blocks.len().max(spare + 1), Block::empty(cell));
+                (self.blocks[spare].cell, self.blocks[number].next) = (cell, spare);
+            }
+            number = self.blocks[number].next;
         }
-        let place = Place { cell: number as u32, slot: cell.count as u32 };
-        cell.count += 1;
+        let (radius, block) = (self.radius(body.kind) as f32, &mut self.blocks[number]);
+        let lane = block.used.trailing_ones() as usize % LANES;
+        (block.x[lane], block.y[lane], block.radius[lane], block.body[lane]) =
+            (centre.x as f32, centre.y as f32, radius, body.packed());
+        block.used |= 1 << lane;
+        self.slots[body.kind as usize][body.index()] = (number * LANES + lane) as u32;
         self.count += 1;
-        self.fill(place, body, centre.x as f32, centre.y as f32);
-    }
-
-    fn fill(&mut self, place: Place, body: Body, x: f32, y: f32) {
-        let radius = self.radius(body.kind()) as f32;
-        self.places[body.kind() as usize][body.index()] = place;
-        let (block, lane) = self.lane(place);
-        (block.x[lane], block.y[lane], block.radius[lane], block.body[lane]) = (x, y, radius, body.0);
     }
 
     /// Takes a body out. It keeps its place in its list until [`Bodies::close_up`].
     pub fn remove(&mut self, body: Body) {
-        let place = self.place(body);
-        let last = Place { slot: self.cells[place.cell as usize].count as u32 - 1, ..place };
-        let (block, lane) = self.lane(last);
-        let (moved, x, y) = (Body(block.body[lane]), block.x[lane], block.y[lane]);
-        self.fill(place, moved, x, y);
-        self.lane(last).0.x[lane] = f32::NAN;
-        self.places[body.kind() as usize][body.index()] = NOWHERE;
-        let cell = &mut self.cells[place.cell as usize];
-        cell.count -= 1;
-        cell.blocks.truncate(cell.count.div_ceil(LANES));
+        let slot = std::mem::replace(&mut self.slots[body.kind as usize][body.index()], NOWHERE) as usize;
+        let (number, block) = (slot / LANES, &mut self.blocks[slot / LANES]);
+        (block.radius[slot % LANES], block.body[slot % LANES]) = (f32::NAN, u32::MAX);
+        block.used &= !(1 << (slot % LANES));
         self.count -= 1;
+        self.first_gaps[body.kind as usize] = self.first_gaps[body.kind as usize].min(body.index());
+        if block.used == 0 && number != block.cell {
+            let (mut before, after) = (block.cell, std::mem::replace(&mut block.next, usize::MAX));
+            while self.blocks[before].next != number {
+                before = self.blocks[before].next;
+            }
+            self.blocks[before].next = after;
+            if number + 1 == self.blocks.len() {
+                self.blocks.pop();
+            } else {
+                self.spare_blocks.push(number);
+            }
+        }
     }
 
     #[inline(always)]
-    pub fn move_to(&mut self, body: Body, centre: Vec2) {
-        let place = self.place(body);
-        if self.cells.len() == 1 || self.grid.cell(centre) == place.cell as usize {
-            let (block, lane) = self.lane(place);
-            (block.x[lane], block.y[lane]) = (centre.x as f32, centre.y as f32);
+    pub fn move_to<S: Simd>(&mut self, simd: S, body: Body, centre: Vec2) {
+        let slot = self.slots[body.kind as usize][body.index()] as usize;
+        let block = &mut self.blocks[slot / LANES];
+        if self.has_one_cell || self.grid.cell(centre) == block.cell {
+            // The next query loads whole rows, and would wait long for a store to a single lane.
+            let ([x, y, _], others) = (block.lanes(simd), block.is_not(simd, body));
+            others.select(x, f32x8::splat(simd, centre.x as f32)).store_array(&mut block.x);
+            others.select(y, f32x8::splat(simd, centre.y as f32)).store_array(&mut block.y);
         } else {
             self.remove(body);
             self.insert(body, centre);
@@ -185,69 +233,110 @@ impl Bodies {
     }
 
     /// Drops the removed bodies from `list`, and renumbers the others to match.
+    #[inline(always)]
     pub fn close_up<T: Copy>(&mut self, kind: Object, list: &mut Vec<T>) {
-        let mut places = std::mem::take(&mut self.places[kind as usize]);
-        let mut kept = places.iter().position(|place| *place == NOWHERE).unwrap_or(list.len());
+        if self.first_gaps[kind as usize] == usize::MAX {
+            return;
+        }
+        let (slots, mut kept) =
+            (&mut self.slots[kind as usize], std::mem::replace(&mut self.first_gaps[kind as usize], usize::MAX));
         for index in kept..list.len() {
-            if places[index] != NOWHERE {
-                (list[kept], places[kept]) = (list[index], places[index]);
-                let (block, lane) = self.lane(places[kept]);
-                block.body[lane] = Body::new(kind, kept).0;
+            if slots[index] != NOWHERE {
+                (list[kept], slots[kept]) = (list[index], slots[index]);
+                self.blocks[slots[kept] as usize / LANES].body[slots[kept] as usize % LANES] =
+                    Body::new(kind, kept).packed();
                 kept += 1;
             }
         }
         list.truncate(kept);
-        places.truncate(kept);
-        self.places[kind as usize] = places;
+        slots.truncate(kept);
     }
 
-    /// Visits every body but `except` that may reach into the rectangle `middle ± half`.
+    /// Calls `scan` with each block that may hold a body which reaches into the rectangle `middle ± half`, and with
+    /// the lanes of those bodies, but for `except`.
     #[inline(always)]
-    pub fn near(&self, middle: Vec2, half: Vec2, except: Body, mut visit: impl FnMut(Body)) {
-        let slack = SLACK * (taxicab(middle) + taxicab(half) + self.largest_radius);
-        let splat = |value: f64| f32x8::splat(value as f32);
-        let (x, y, half_x, half_y) = (splat(middle.x), splat(middle.y), splat(half.x + slack), splat(half.y + slack));
-        let reach = vec2(half.x + slack + self.largest_radius, half.y + slack + self.largest_radius);
-        let mut scan = |cell: &Cell| {
-            for block in &cell.blocks {
-                let gap = ((f32x8::from(block.x) - x).abs() - half_x, (f32x8::from(block.y) - y).abs() - half_y);
-                let radius = f32x8::from(block.radius);
-                block.each(gap.0.simd_le(radius) & gap.1.simd_le(radius), except, &mut visit);
+    fn scan_near<S: Simd>(
+        &self,
+        simd: S,
+        (middle, half): (Vec2, Vec2),
+        except: Body,
+        mut scan: impl FnMut(&Block, mask32x8<S>),
+    ) {
+        let probe = [middle.x as f32, middle.y as f32, half.x as f32, half.y as f32];
+        if self.has_one_cell {
+            for block in &self.blocks {
+                scan(block, block.near(simd, probe, except));
             }
-        };
-        if let [only] = &self.cells[..] {
-            return scan(only);
+            return;
         }
-        self.grid.each_cell(middle - reach, middle + reach, |column, row| {
-            scan(&self.cells[row * self.grid.x.cells + column])
-        });
+        let reach = half + vec2(self.largest_radius, self.largest_radius);
+        let (columns, rows) = self.grid.span(middle - reach, middle + reach);
+        for row in rows {
+            for column in columns.clone() {
+                let mut number = row * self.grid.x.cells + column;
+                while let Some(block) = self.blocks.get(number) {
+                    scan(block, block.near(simd, probe, except));
+                    number = block.next;
+                }
+            }
+        }
+    }
+
+    /// Whether any body but `except` may reach into a rectangle, given as its middle and half its size, which
+    /// must allow for rounding.
+    #[inline(always)]
+    pub fn any_near<S: Simd>(&self, simd: S, rectangle: (Vec2, Vec2), except: Body) -> bool {
+        let mut any = mask32x8::splat(simd, false);
+        self.scan_near(
+            simd,
+            rectangle,
+            except,
+            #[inline(always)]
+            |_, lanes| any |= lanes,
+        );
+        any.any_true()
+    }
+
+    /// Visits those bodies.
+    #[inline(always)]
+    pub fn near<S: Simd>(&self, simd: S, (middle, half): (Vec2, Vec2), except: Body, mut visit: impl FnMut(Body)) {
+        let slack = SLACK * (taxicab(middle) + half.x + half.y + self.largest_radius);
+        let rectangle = (middle, half + vec2(slack, slack));
+        self.scan_near(
+            simd,
+            rectangle,
+            except,
+            #[inline(always)]
+            |block, lanes| {
+                for lane in bits(lanes.to_bitmask()) {
+                    visit(Body::unpacked(block.body[lane % LANES]));
+                }
+            },
+        );
     }
 
     /// Visits every body but `except` that a ray may meet within `range`, roughly from near to far.
     /// `direction` is a unit vector. `visit` returns the range that is still of interest.
     #[inline(always)]
-    pub fn along(&self, from: Vec2, direction: Vec2, mut range: f64, except: Body, mut visit: impl FnMut(Body) -> f64) {
+    pub fn along<S: Simd>(
+        &self,
+        simd: S,
+        from: Vec2,
+        direction: Vec2,
+        mut range: f64,
+        except: Body,
+        mut visit: impl FnMut(Body) -> f64,
+    ) {
         let slack = SLACK * (taxicab(from) + self.largest_radius);
-        let splat = |value: f64| f32x8::splat(value as f32);
-        let (x, y, dx, dy) = (splat(from.x), splat(from.y), splat(direction.x), splat(direction.y));
-        let mut scan = |cell: &Cell, range: &mut f64| {
-            for block in &cell.blocks {
-                let gap = (f32x8::from(block.x) - x, f32x8::from(block.y) - y);
-                let (ahead, aside) = (gap.0 * dx + gap.1 * dy, (gap.0 * dy - gap.1 * dx).abs());
-                let radius = f32x8::from(block.radius) + splat(slack) + ahead * splat(SLACK);
-                let met =
-                    aside.simd_le(radius) & ahead.simd_ge(splat(-slack)) & (ahead - radius).simd_le(splat(*range));
-                block.each(met, except, |body| *range = visit(body));
-            }
-        };
-        if let [only] = &self.cells[..] {
-            return scan(only, &mut range);
+        let probe = [from.x as f32, from.y as f32, direction.x as f32, direction.y as f32, slack as f32];
+        if self.has_one_cell {
+            return self.along_in_cell(simd, 0, probe, &mut range, except, &mut visit);
         }
 
         // Take strips of cells across the axis on which the ray moves most, and in each the cells that it passes.
-        let (grid, wide) = (&self.grid, self.grid.x.cells);
         let ((major, start, pace, stride), (minor, side, drift, side_stride)) = {
-            let (x, y) = ((&grid.x, from.x, direction.x, 1), (&grid.y, from.y, direction.y, wide));
+            let (x, y) =
+                ((&self.grid.x, from.x, direction.x, 1), (&self.grid.y, from.y, direction.y, self.grid.x.cells));
             if direction.x.abs() >= direction.y.abs() { (x, y) } else { (y, x) }
         };
         let margin = self.largest_radius + slack + SLACK * (taxicab(self.area.low) + taxicab(self.area.high));
@@ -258,10 +347,9 @@ impl Bodies {
         loop {
             let ahead = if forwards { major.edge(strip + 1) - start } else { start - major.edge(strip) };
             let leaves = if strip == last { range } else { min((ahead + margin) * per_step, range) };
-            let ends = (side + drift * enters, side + drift * leaves);
-            let spread = margin + SLACK * leaves;
+            let (ends, spread) = ((side + drift * enters, side + drift * leaves), margin + SLACK * leaves);
             for across in minor.cell(min(ends.0, ends.1) - spread)..minor.cell(max(ends.0, ends.1) + spread) + 1 {
-                scan(&self.cells[strip * stride + across * side_stride], &mut range);
+                self.along_in_cell(simd, strip * stride + across * side_stride, probe, &mut range, except, &mut visit);
             }
             enters = max((ahead - margin) * per_step, 0.0);
             if strip == last || enters > range {
@@ -270,12 +358,28 @@ impl Bodies {
             strip = if forwards { strip + 1 } else { strip - 1 };
         }
     }
-}
 
-impl Block {
     #[inline(always)]
-    fn each(&self, lanes: f32x8, except: Body, mut visit: impl FnMut(Body)) {
-        let itself = i32x8::from(self.body).simd_eq(i32x8::splat(except.0)).to_bitmask();
-        each_bit((lanes.to_bitmask() & !itself).into(), |lane| visit(Body(self.body[lane % LANES])));
+    fn along_in_cell<S: Simd>(
+        &self,
+        simd: S,
+        mut number: usize,
+        probe: [f32; 5],
+        range: &mut f64,
+        except: Body,
+        visit: &mut impl FnMut(Body) -> f64,
+    ) {
+        let [from_x, from_y, dx, dy, slack] = probe;
+        while let Some(block) = self.blocks.get(number) {
+            let [x, y, radius] = block.lanes(simd);
+            let (x, y) = (x - from_x, y - from_y);
+            let (ahead, aside) = (x * dx + y * dy, (x * dy - y * dx).abs());
+            let radius = radius + slack + ahead * SLACK as f32;
+            let is_met = aside.simd_le(radius) & ahead.simd_ge(-slack) & (ahead - radius).simd_le(*range as f32);
+            for lane in bits((is_met & block.is_not(simd, except)).to_bitmask()) {
+                *range = visit(Body::unpacked(block.body[lane % LANES]));
+            }
+            number = block.next;
+        }
     }
 }

@@ -7,31 +7,33 @@ mod walls;
 pub(crate) use bodies::{Bodies, Body};
 pub(crate) use walls::WallIndex;
 
+use std::ops::Range;
+
 use crate::arena::Boundary;
 use crate::math::{Vec2, max, min};
-
-const LANES: usize = 8;
 
 /// The filters work in `f32`, whose steps are 1.2e-7 of a value. They allow this share of every size involved.
 const SLACK: f64 = 4e-6;
 
+#[inline(always)]
 fn taxicab(vector: Vec2) -> f64 {
     vector.x.abs() + vector.y.abs()
 }
 
-/// Calls `visit` with the place of each bit that is set.
+/// The places of the bits that are set.
 #[inline(always)]
-fn each_bit(mut mask: u64, mut visit: impl FnMut(usize)) {
-    while mask != 0 {
-        visit(mask.trailing_zeros() as usize);
+fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = std::num::NonZero::new(mask)?.trailing_zeros();
         mask &= mask - 1;
-    }
+        Some(lowest as usize)
+    })
 }
 
 /// One direction of a [`Grid`].
 #[derive(Clone, Copy, Debug)]
 struct Axis {
-    start: f64,
+    first_middle: f64,
     cell_size: f64,
     per_length: f64,
     last: f64,
@@ -41,18 +43,27 @@ struct Axis {
 impl Axis {
     fn new(start: f64, length: f64, cells: usize) -> Axis {
         let count = cells as f64;
-        Axis { start, cell_size: length / count, per_length: count / length, last: count - 1.0, cells }
+        Axis {
+            first_middle: start + length / count / 2.0,
+            cell_size: length / count,
+            per_length: count / length,
+            last: count - 1.0,
+            cells,
+        }
     }
 
     /// The cell of a coordinate. The first and the last reach to infinity.
     #[inline(always)]
     fn cell(&self, coordinate: f64) -> usize {
-        min(max((coordinate - self.start) * self.per_length, 0.0), self.last) as i32 as usize
+        // Adding 2^52 leaves the nearest whole number in the low bits, in fewer instructions than a cast takes.
+        let cell = min(max((coordinate - self.first_middle) * self.per_length, 0.0), self.last);
+        (cell + (1u64 << 52) as f64).to_bits() as u32 as usize
     }
 
     /// The coordinate at which a cell begins.
+    #[inline(always)]
     fn edge(&self, cell: usize) -> f64 {
-        self.start + cell as f64 * self.cell_size
+        self.first_middle + (f64::from(cell as i32) - 0.5) * self.cell_size
     }
 }
 
@@ -79,14 +90,9 @@ impl Grid {
         self.y.cell(point.y) * self.x.cells + self.x.cell(point.x)
     }
 
-    /// Calls `visit` with the column and the row of each cell that the rectangle reaches into.
+    /// The columns and the rows that a rectangle reaches into.
     #[inline(always)]
-    fn each_cell(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(usize, usize)) {
-        let columns = self.x.cell(low.x)..self.x.cell(high.x) + 1;
-        for row in self.y.cell(low.y)..self.y.cell(high.y) + 1 {
-            for column in columns.clone() {
-                visit(column, row);
-            }
-        }
+    fn span(&self, low: Vec2, high: Vec2) -> (Range<usize>, Range<usize>) {
+        (self.x.cell(low.x)..self.x.cell(high.x) + 1, self.y.cell(low.y)..self.y.cell(high.y) + 1)
     }
 }

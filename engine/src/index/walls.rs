@@ -1,15 +1,19 @@
-//! The index of walls, built once for an arena: a grid for short moves, and capsules, tested eight at a time, for
+//! The index of walls, built once for an arena: a grid for short moves, and capsules, tested many at a time, for
 //! rays and long moves.
 
 use std::f64::consts::PI;
 
-use wide::f32x8;
+use fearless_simd::f32x16;
+use fearless_simd::prelude::*;
 
-use super::{Grid, LANES, SLACK, each_bit, taxicab};
-use crate::arena::{Arena, Boundary, Shape};
-use crate::math::{Vec2, dir, max, vec2};
+use super::{Grid, SLACK, bits, taxicab};
+use crate::arena::{Arena, Boundary, Shape, Wall};
+use crate::math::{Vec2, dir, max, min, vec2};
 
-const CELLS: usize = 1024;
+const LANES: usize = 16;
+/// The grid has this many cells, or fewer if so many walls would take too long to enter in them.
+const CELLS: usize = 4096;
+const WALLS_TIMES_CELLS: usize = 4 << 20;
 
 /// The points within `radius` of the segment `middle ± half`.
 #[derive(Clone, Copy)]
@@ -46,53 +50,64 @@ impl Capsule {
     }
 }
 
-/// Eight capsules.
+/// Sixteen capsules. An unused lane is NaN, which fails every comparison.
 #[derive(Debug)]
+#[repr(align(64))]
 struct Block {
-    x: f32x8,
-    y: f32x8,
-    half_x: f32x8,
-    half_y: f32x8,
-    radius: f32x8,
+    x: [f32; LANES],
+    y: [f32; LANES],
+    half_x: [f32; LANES],
+    half_y: [f32; LANES],
+    half_length: [f32; LANES],
+    radius: [f32; LANES],
 }
 
 #[derive(Debug)]
 pub(crate) struct WallIndex {
-    /// The inner circles come first, and have no capsule.
-    inner_circles: usize,
+    /// The centres and radii of the inner circles, which come first and have no capsule.
+    inner_circles: Vec<(Vec2, f64)>,
     blocks: Vec<Block>,
-    /// How far the capsules stretch from the origin, for the rounding allowance.
+    /// How far the walls stretch from the origin.
     extent: f64,
-    area: Boundary,
     grid: Grid,
-    /// The walls within `reach` of cell `n` are `nearby[starts[n]..starts[n + 1]]`.
-    starts: Vec<u32>,
+    /// For each cell, where the walls within `reach` of it start and end in `nearby`. The outermost cells reach to
+    /// infinity, and have a range that is past its end.
+    cells: Vec<[u32; 2]>,
     nearby: Vec<u16>,
     reach: f64,
 }
 
 impl WallIndex {
-    /// `reach` is how far a usual move takes the edge of a disc from where its centre was.
+    /// `reach` is half the side of a square that holds a disc throughout a usual move.
     pub fn new(arena: &Arena, reach: f64) -> WallIndex {
         let capsules: Vec<Capsule> = arena.walls.iter().filter_map(|wall| Capsule::around(&wall.shape)).collect();
-        let blocks = capsules.chunks(LANES).map(|eight| {
+        let blocks = capsules.chunks(LANES).map(|some| {
             let lanes = |part: fn(&Capsule) -> f64| {
-                f32x8::from(std::array::from_fn(|lane| {
-                    eight.get(lane).map_or(f32::NAN, |capsule| part(capsule) as f32)
-                }))
+                std::array::from_fn(|lane| some.get(lane).map_or(f32::NAN, |it| part(it) as f32))
             };
             let (x, y, radius) = (lanes(|c| c.middle.x), lanes(|c| c.middle.y), lanes(|c| c.radius));
-            Block { x, y, half_x: lanes(|c| c.half.x), half_y: lanes(|c| c.half.y), radius }
+            Block {
+                x,
+                y,
+                half_x: lanes(|c| c.half.x),
+                half_y: lanes(|c| c.half.y),
+                half_length: lanes(|c| c.half.length()),
+                radius,
+            }
         });
-        let area = arena.boundary;
+        let margin = arena.boundary.size() * 0.02;
+        let area = Boundary { low: arena.boundary.low - margin, high: arena.boundary.high + margin };
+        let inner_circle = |wall: &Wall| {
+            if let Shape::InnerCircle { centre, radius } = wall.shape { Some((centre, radius)) } else { None }
+        };
         let sizes = capsules.iter().map(|c| taxicab(c.middle) + taxicab(c.half) + c.radius);
+        let circle_sizes = arena.walls.iter().map_while(inner_circle).map(|(centre, radius)| taxicab(centre) + radius);
         let mut index = WallIndex {
-            inner_circles: arena.walls.len() - capsules.len(),
+            inner_circles: arena.walls.iter().map_while(inner_circle).collect(),
             blocks: blocks.collect(),
-            extent: sizes.fold(taxicab(area.low) + taxicab(area.high), max),
-            area,
-            grid: Grid::new(area, CELLS),
-            starts: Vec::new(),
+            extent: sizes.chain(circle_sizes).fold(taxicab(area.low) + taxicab(area.high), max),
+            grid: Grid::new(area, CELLS.min(WALLS_TIMES_CELLS / arena.walls.len().max(1))),
+            cells: Vec::new(),
             nearby: Vec::new(),
             reach,
         };
@@ -103,66 +118,97 @@ impl WallIndex {
     fn fill_grid(&mut self, arena: &Arena, capsules: &[Capsule]) {
         let grid = self.grid;
         let half_cell = vec2(grid.x.cell_size, grid.y.cell_size) * 0.5;
-        let distance = self.reach + half_cell.length() + SLACK * (self.extent + self.reach);
+        let distance = (half_cell + vec2(self.reach, self.reach)).length() + SLACK * (self.extent + self.reach);
         let middle = |column, row| vec2(grid.x.edge(column), grid.y.edge(row)) + half_cell;
         let mut pairs: Vec<(usize, u16)> = Vec::new();
         for (number, wall) in arena.walls.iter().enumerate() {
-            let mut add = |column, row| pairs.push((row * grid.x.cells + column, number as u16));
-            if let Some(capsule) = number.checked_sub(self.inner_circles).map(|place| capsules[place]) {
-                let grown = capsule.radius + distance;
-                let half = vec2(capsule.half.x.abs() + grown, capsule.half.y.abs() + grown);
-                grid.each_cell(capsule.middle - half, capsule.middle + half, |column, row| {
-                    if capsule.is_within(distance, middle(column, row)) {
-                        add(column, row);
-                    }
+            let capsule = number.checked_sub(self.inner_circles.len()).map(|place| capsules[place]);
+            let (columns, rows) =
+                capsule.map_or((0..grid.x.cells, 0..grid.y.cells), |Capsule { middle, half, radius }| {
+                    let half = vec2(half.x.abs() + radius + distance, half.y.abs() + radius + distance);
+                    grid.span(middle - half, middle + half)
                 });
-            } else if let Shape::InnerCircle { radius, .. } = wall.shape {
-                grid.each_cell(self.area.low, self.area.high, |column, row| {
-                    if wall.shape.overlaps(middle(column, row), distance + SLACK * radius) {
-                        add(column, row);
-                    }
-                });
+            let is_near = |point: Vec2| match (capsule, &wall.shape) {
+                (None, Shape::InnerCircle { centre, radius }) => {
+                    (point - *centre).length() > radius * (1.0 - SLACK) - distance
+                }
+                (capsule, _) => capsule.is_some_and(|capsule| capsule.is_within(distance, point)),
+            };
+            for row in rows {
+                let near = columns.clone().filter(|&column| is_near(middle(column, row)));
+                pairs.extend(near.map(|column| (row * grid.x.cells + column, number as u16)));
             }
         }
-        // A counting sort: each cell's count becomes its end, and then, as it is filled backwards, its start.
-        self.starts = vec![0; grid.cells() + 1];
-        pairs.iter().for_each(|&(cell, _)| self.starts[cell] += 1);
-        (1..self.starts.len()).for_each(|cell| self.starts[cell] += self.starts[cell - 1]);
-        self.nearby = vec![0; pairs.len()];
-        for &(cell, wall) in &pairs {
-            self.starts[cell] -= 1;
-            self.nearby[self.starts[cell] as usize] = wall;
+        pairs.sort_unstable();
+        (self.cells, self.nearby) = (vec![[0, 0]; grid.cells()], pairs.iter().map(|(_, wall)| *wall).collect());
+        let mut start = 0;
+        for walls in pairs.chunk_by(|a, b| a.0 == b.0) {
+            self.cells[walls[0].0] = [start, start + walls.len() as u32];
+            start += walls.len() as u32;
+        }
+        for (row, cells) in self.cells.chunks_mut(grid.x.cells).enumerate() {
+            let step = if row == 0 || row == grid.y.cells - 1 { 1 } else { (cells.len() - 1).max(1) };
+            cells.iter_mut().step_by(step).for_each(|cell| *cell = [u32::MAX; 2]);
         }
     }
 
-    /// The walls that a disc of radius `size` may touch on its way from `from` to `from + step`, if the grid knows.
-    #[inline(always)]
-    pub fn near(&self, from: Vec2, step: Vec2, size: f64) -> Option<&[u16]> {
-        let room = self.reach - size;
-        if room < 0.0 || step.dot(step) > room * room || !self.area.contains(from) {
-            return None;
-        }
-        let cell = self.grid.cell(from);
-        Some(&self.nearby[self.starts[cell] as usize..self.starts[cell + 1] as usize])
+    /// More than rounding can move anything that the grid knows of.
+    pub fn slack(&self) -> f64 {
+        SLACK * (self.extent + 2.0 * self.reach + 1.0)
     }
 
-    /// Visits every wall that a disc of radius `size` may touch as it goes from `from` along the unit `direction`.
+    /// The walls that may reach into the rectangle `middle ± half`, if the grid knows.
     #[inline(always)]
-    pub fn along(&self, from: Vec2, direction: Vec2, size: f64, mut visit: impl FnMut(usize)) {
-        (0..self.inner_circles).for_each(&mut visit);
-        let splat = |value: f64| f32x8::splat(value as f32);
-        let size = splat(size + SLACK * (self.extent + taxicab(from) + size));
-        let (x, y, dx, dy) = (splat(from.x), splat(from.y), splat(direction.x), splat(direction.y));
-        // One loop over the bits of eight blocks is mispredicted once, where a loop for each would be eight times.
-        for (group, blocks) in self.blocks.chunks(64 / LANES).enumerate() {
-            let mut mask = 0;
-            for (number, block) in blocks.iter().enumerate() {
-                let (gap, radius) = ((block.x - x, block.y - y), block.radius + size);
-                let aside = (gap.0 * dy - gap.1 * dx).abs() - (block.half_x * dy - block.half_y * dx).abs();
-                let ahead = gap.0 * dx + gap.1 * dy + (block.half_x * dx + block.half_y * dy).abs();
-                mask |= u64::from((aside.simd_le(radius) & ahead.simd_ge(-radius)).to_bitmask()) << (number * LANES);
+    pub fn near(&self, middle: Vec2, half: Vec2) -> Option<&[u16]> {
+        match self.cells[self.grid.cell(middle)] {
+            _ if max(half.x, half.y) > self.reach => None,
+            [_, 0] => Some(&[]),
+            [start, end] => self.nearby.get(start as usize..end as usize),
+        }
+    }
+
+    /// Visits every wall but `except` that a disc of radius `size` may touch within `range` along the unit `direction`.
+    #[inline(always)]
+    pub fn along<S: Simd>(
+        &self,
+        simd: S,
+        (from, direction, range): (Vec2, Vec2, f64),
+        size: f64,
+        except: usize,
+        mut visit: impl FnMut(usize),
+    ) {
+        let far = self.extent + taxicab(from) + size;
+        let (size, range) = (size + SLACK * far, min(range, 2.0 * far));
+        let end = from + direction * range;
+        for (wall, &(centre, radius)) in self.inner_circles.iter().enumerate() {
+            // A way that starts and ends inside a circle stays inside it.
+            let room = max(radius * (1.0 - SLACK) - size, 0.0);
+            if wall != except
+                && max((from - centre).dot(from - centre), (end - centre).dot(end - centre)) >= room * room
+            {
+                visit(wall);
             }
-            each_bit(mask, |bit| visit(self.inner_circles + group * 64 + bit));
+        }
+        let [from_x, from_y, dx, dy] = [from.x as f32, from.y as f32, direction.x as f32, direction.y as f32];
+        let (size, half_way) = (size as f32, range as f32 / 2.0);
+        for (number, block) in self.blocks.iter().enumerate() {
+            let (x, y) = (
+                f32x16::load_array(simd, block.x) - (from_x + dx * half_way),
+                f32x16::load_array(simd, block.y) - (from_y + dy * half_way),
+            );
+            let (half_x, half_y) = (f32x16::load_array(simd, block.half_x), f32x16::load_array(simd, block.half_y));
+            let (radius, slant) = (f32x16::load_array(simd, block.radius) + size, (half_x * dy - half_y * dx).abs());
+            // The way and the capsule are apart if they are so across the way, along it, or across the capsule.
+            let across = (x * dy - y * dx).abs().simd_le(radius + slant);
+            let along = (x * dx + y * dy).abs().simd_le(radius + half_way + (half_x * dx + half_y * dy).abs());
+            let reaches = (x * half_y - y * half_x)
+                .abs()
+                .simd_le(radius * f32x16::load_array(simd, block.half_length) + slant * half_way);
+            let first = self.inner_circles.len() + number * LANES;
+            let known = 1 << except.wrapping_sub(first).min(LANES);
+            for lane in bits((across & along & reaches).to_bitmask() & !known) {
+                visit(first + lane);
+            }
         }
     }
 }

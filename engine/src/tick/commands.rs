@@ -14,6 +14,7 @@ type Obeyed<'a> = Result<(), (Warning, &'a str)>;
 
 impl Game {
     /// Applies one robot's commands. One that dies of its own shot finishes its batch.
+    #[inline(always)]
     pub(crate) fn obey(&mut self, robot: usize, commands: &[Command]) {
         if !self.state.robots[robot].is_alive() {
             return;

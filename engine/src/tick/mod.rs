@@ -12,3 +12,5 @@ mod motion;
 mod score;
 
 mod items;
+
+pub(crate) use robots::Outlook;

@@ -1,5 +1,7 @@
 //! Moving a robot, and what it runs into.
 
+use fearless_simd::{Simd, dispatch};
+
 use crate::event::{Event, EventKind};
 use crate::game::Game;
 use crate::index::Body;
@@ -23,46 +25,46 @@ pub(super) struct Material {
 
 impl Game {
     #[inline(always)]
-    pub(super) fn move_robot(&mut self, index: usize, dt: f64) {
+    pub(super) fn move_robot<S: Simd>(&mut self, simd: S, index: usize, dt: f64) {
         let (body, size, epsilon) = (Body::new(Object::Robot, index), self.world.rules().robot_radius, dt / 50.0);
         let mut left = dt;
         for sweeps in 0..MOST_SWEEPS {
             let robot = &self.state.robots[index];
             let (centre, velocity) = (robot.centre(), robot.velocity());
-            let Some(contact) = self.sweep(centre, velocity, size, left, body) else {
-                return self.put(index, centre + velocity * left);
+            let Some(contact) = self.sweep(simd, centre, velocity, size, left, body) else {
+                return self.put(simd, index, centre + velocity * left);
             };
             let time = if sweeps < PATIENT_SWEEPS { contact.time } else { max(contact.time, epsilon) };
-            self.put(index, centre + velocity * time);
+            self.put(simd, index, centre + velocity * time);
             left -= time;
             self.run_into(index, contact.body, epsilon);
-            if contact.body.kind() == Object::Robot || !self.state.robots[index].is_alive() || left <= 0.0 {
+            if contact.body.kind == Object::Robot || !self.state.robots[index].is_alive() || left <= 0.0 {
                 return;
             }
         }
     }
 
     #[inline(always)]
-    fn put(&mut self, index: usize, centre: Vec2) {
+    fn put<S: Simd>(&mut self, simd: S, index: usize, centre: Vec2) {
         let robot = &mut self.state.robots[index];
         (robot.x, robot.y) = (centre.x, centre.y);
-        self.bodies.move_to(Body::new(Object::Robot, index), centre);
+        self.bodies.move_to(simd, Body::new(Object::Robot, index), centre);
     }
 
     #[cold]
     fn run_into(&mut self, index: usize, other: Body, nudge: f64) {
-        let (kind, change) = match other.kind() {
+        let (kind, change) = match other.kind {
             Object::Wall => return self.bounce_off_wall(index, other.index(), nudge),
             Object::Robot => return self.bounce_off_robot(index, other.index()),
             Object::Shot => {
-                self.end(other);
+                self.bodies.remove(other);
                 return self.strike(&{ self.state.shots[other.index()] }, Body::new(Object::Robot, index));
             }
             Object::Cookie => (EventKind::CookieEaten, self.state.cookies[other.index()].energy),
             Object::Mine => (EventKind::MineHit, -self.state.mines[other.index()].energy),
         };
-        self.end(other);
-        self.report_collision(index, other.kind(), self.centre(other) - self.state.robots[index].centre());
+        self.bodies.remove(other);
+        self.report_collision(index, other.kind, self.centre(other) - self.state.robots[index].centre());
         self.change_energy(Event::of(kind, index), change);
     }
 
@@ -80,7 +82,7 @@ impl Game {
         } else {
             after
         });
-        self.put(index, centre + normal * nudge);
+        dispatch!(self.world.level, simd => self.put(simd, index, centre + normal * nudge));
         let injury = self.injury(kick, bounce, &material, wall_hardness);
         self.change_energy(Event::of(EventKind::WallCollision, index), -injury);
     }

@@ -1,5 +1,7 @@
 //! Firing shots and, as step 2, their flight.
 
+use fearless_simd::{Simd, dispatch};
+
 use crate::event::{Event, EventKind};
 use crate::game::Game;
 use crate::index::Body;
@@ -35,14 +37,16 @@ impl Game {
     fn point_blank(&mut self, shooter: usize, shot: &Shot, aim: Vec2, size: f64, barrel: f64) {
         self.output.record(Event::of(EventKind::PointBlank, shooter));
         let centre = self.state.robots[shooter].centre();
-        match self.sweep(centre, aim, size, barrel, Body::new(Object::Robot, shooter)).map(|contact| contact.body) {
-            Some(other) if other.kind() == Object::Shot => self.merge(other, shot),
+        let contact = dispatch!(self.world.level, simd => self.sweep(simd, centre, aim, size, barrel, Body::new(Object::Robot, shooter)));
+        match contact.map(|contact| contact.body) {
+            Some(other) if other.kind == Object::Shot => self.merge(other, shot),
             Some(target) => self.strike(shot, target),
             None => {}
         }
     }
 
-    pub(crate) fn fly_shots(&mut self, dt: f64) {
+    #[inline(always)]
+    pub(crate) fn fly_shots<S: Simd>(&mut self, simd: S, dt: f64) {
         let size = self.world.rules().shot_radius;
         for index in 0..self.state.shots.len() {
             let body = Body::new(Object::Shot, index);
@@ -51,11 +55,11 @@ impl Game {
             }
             let shot = &self.state.shots[index];
             let (centre, velocity) = (shot.centre(), shot.velocity());
-            match self.sweep(centre, velocity, size, dt, body) {
+            match self.sweep(simd, centre, velocity, size, dt, body) {
                 None => {
                     let (next, shot) = (centre + velocity * dt, &mut self.state.shots[index]);
                     (shot.x, shot.y) = (next.x, next.y);
-                    self.bodies.move_to(body, next);
+                    self.bodies.move_to(simd, body, next);
                 }
                 Some(contact) => self.stop_shot(body, contact.body),
             }
@@ -64,18 +68,18 @@ impl Game {
 
     #[cold]
     fn stop_shot(&mut self, shot: Body, target: Body) {
-        if target.kind() == Object::Shot {
-            self.end(target);
+        if target.kind == Object::Shot {
+            self.bodies.remove(target);
             self.merge(shot, &{ self.state.shots[target.index()] });
         } else {
-            self.end(shot);
+            self.bodies.remove(shot);
             self.strike(&{ self.state.shots[shot.index()] }, target);
         }
     }
 
     /// What a shot does to anything but another shot.
     pub(super) fn strike(&mut self, shot: &Shot, target: Body) {
-        let kind = match target.kind() {
+        let kind = match target.kind {
             Object::Robot => {
                 let robot = target.index();
                 self.report_collision(robot, Object::Shot, shot.centre() - self.centre(target));
@@ -86,7 +90,7 @@ impl Game {
             Object::Mine => EventKind::MineShot,
             Object::Wall | Object::Shot => return,
         };
-        self.end(target);
+        self.bodies.remove(target);
         self.output.record(Event::new(kind, shot.owner));
     }
 
@@ -99,17 +103,11 @@ impl Game {
         let energy =
             (shot.velocity().unit() * shot.energy + other.velocity().unit() * other.energy).dot(velocity.unit());
         if energy < rules.shot_min_energy || velocity.length() < rules.shot_speed / 2.0 {
-            self.end(body);
+            self.bodies.remove(body);
             return self.output.record(Event::new(EventKind::ShotCancel, None));
         }
         let owner = if other.energy > shot.energy { other.owner } else { shot.owner };
         *shot = Shot { vx: velocity.x, vy: velocity.y, energy, owner, ..*shot };
         self.output.record(Event::new(EventKind::ShotMerge, owner));
-    }
-
-    /// Takes a shot, a cookie or a mine out of the game. Its list is closed up at the end of the tick.
-    pub(super) fn end(&mut self, body: Body) {
-        self.bodies.remove(body);
-        self.has_gaps = true;
     }
 }

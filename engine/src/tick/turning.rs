@@ -101,6 +101,15 @@ impl Robot {
         });
     }
 
+    /// What its heading and its radar's angle will be once it has turned for `dt`.
+    #[inline(always)]
+    pub(super) fn angles_after(&self, dt: f64) -> (f64, f64) {
+        let Robot { mut heading, mut radar, mut body_turn, mut radar_turn, .. } = *self;
+        body_turn.advance(&mut heading, dt);
+        radar_turn.advance(&mut radar, dt);
+        (heading, radar)
+    }
+
     /// Turns every part for `dt`, and returns the mask of those that report reaching a limit.
     #[inline(always)]
     pub(super) fn turn(&mut self, dt: f64) -> i32 {

@@ -109,12 +109,21 @@ fn cut_short<T>() -> Decoded<T> {
 impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn whole(&mut self) -> Decoded<u64> {
+        let (number, rest) = match *self.0 {
+            [low @ ..0x80, ref rest @ ..] => (u64::from(low), rest),
+            [low, high @ ..0x80, ref rest @ ..] => (u64::from(low & 0x7f) | u64::from(high) << 7, rest),
+            _ => self.long_whole()?,
+        };
+        self.0 = rest;
+        Ok(number)
+    }
+
+    fn long_whole(self) -> Decoded<(u64, &'a [u8])> {
         let mut number = 0;
         for (place, &byte) in self.0.iter().enumerate().take(10) {
             number |= u64::from(byte & 0x7f) << (7 * place);
             if byte < 0x80 {
-                self.0 = &self.0[place + 1..];
-                return Ok(number);
+                return Ok((number, &self.0[place + 1..]));
             }
         }
         cut_short()

@@ -89,13 +89,32 @@ fn read_command(cursor: &mut Cursor) -> Decoded<Command> {
     Ok(Command::assemble(number, arguments))
 }
 
+/// Reads a batch's number, and the batch itself if it is new. Returns where it is in `commands`.
+#[inline(always)]
+fn read_batch(
+    numbers: &mut Cursor,
+    spelt: &mut Cursor,
+    known: &mut Vec<[u32; 2]>,
+    commands: &mut Vec<Command>,
+) -> Decoded<[u32; 2]> {
+    let (number, start) = (numbers.at_most(known.len() - 1, "batch number")?, commands.len());
+    if number != NEW_BATCH.into() {
+        return Ok(known[number]);
+    }
+    for _ in 0..spelt.at_most(limits::CHUNK_ITEMS - start, "commands in a chunk:")? {
+        commands.push(read_command(spelt)?);
+    }
+    known.push([start as u32, commands.len() as u32]);
+    Ok([start as u32, commands.len() as u32])
+}
+
 /// Every robot's commands on every tick of a chunk.
 #[derive(Clone, Debug, Default)]
 pub struct Inputs {
     first_tick: u32,
-    robots: usize,
+    ticks: usize,
     commands: Vec<Command>,
-    /// For each tick and then each robot, where its batch starts and ends in `commands`.
+    /// For each robot and then each tick, where its batch starts and ends in `commands`.
     batches: Vec<[u32; 2]>,
 }
 
@@ -106,37 +125,36 @@ impl Inputs {
         let (mut commands, mut batches) =
             (Vec::with_capacity((bytes.len() / 16).min(1 << 16)), vec![[0, 0]; ticks.len() * robots]);
         let (mut known, mut obeyed) = (Vec::new(), 0);
-        for (robot, spelt) in spelt.into_iter().enumerate() {
+        for (spelt, column) in spelt.into_iter().zip(batches.chunks_exact_mut(ticks.len())) {
             let (mut spelt, mut numbers) = (Cursor(spelt), Cursor(cursor.bytes()?));
             known.clear();
             known.extend([[0, 0]; FIRST_BATCH]);
-            for batch in batches.iter_mut().skip(robot).step_by(robots) {
-                if numbers.0.is_empty() {
-                    break;
-                }
-                let number = numbers.at_most(known.len() - 1, "batch number")?;
-                *batch = known[number];
-                if number == NEW_BATCH.into() {
-                    let start = commands.len();
-                    for _ in 0..spelt.at_most(limits::CHUNK_ITEMS - start, "commands in a chunk:")? {
-                        commands.push(read_command(&mut spelt)?);
+            for batch in column {
+                let Some(&byte) = numbers.0.first() else { break };
+                // Nearly every number is one byte that names a known batch.
+                *batch = match known.get(usize::from(byte)).filter(|_| byte < 0x80 && byte != NEW_BATCH) {
+                    Some(batch) => {
+                        numbers.0 = &numbers.0[1..];
+                        *batch
                     }
-                    *batch = [start as u32, commands.len() as u32];
-                    known.push(*batch);
-                }
+                    None => read_batch(&mut numbers, &mut spelt, &mut known, &mut commands)?,
+                };
                 obeyed += (batch[1] - batch[0]) as usize;
             }
         }
         if obeyed > limits::CHUNK_ITEMS {
             return Err(format!("{obeyed} commands in a chunk, past the limit of {}", limits::CHUNK_ITEMS));
         }
-        Ok(Inputs { first_tick: ticks.start, robots, commands, batches })
+        Ok(Inputs { first_tick: ticks.start, ticks: ticks.len(), commands, batches })
     }
 
     /// Gives each robot's commands on one of the chunk's ticks.
     #[inline]
     pub fn at<'a>(&'a self, tick: u32) -> impl Fn(usize) -> &'a [Command] + Copy {
-        let row = &self.batches[(tick - self.first_tick) as usize * self.robots..][..self.robots];
-        move |robot| &self.commands[row[robot][0] as usize..row[robot][1] as usize]
+        let from_tick = &self.batches[(tick - self.first_tick) as usize..];
+        move |robot| match from_tick[robot * self.ticks] {
+            [_, 0] => &[],
+            [start, end] => &self.commands[start as usize..end as usize],
+        }
     }
 }

@@ -28,6 +28,8 @@ const STUCK: u32 = 30;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Ending {
     Listening,
+    /// It listens now, but first slept for longer than a tick.
+    Napped,
     Exited,
     Spinner,
     Sleeper,
@@ -52,6 +54,7 @@ impl Ending {
     pub fn fallback(self) -> Option<&'static str> {
         match self {
             Ending::Listening | Ending::Exited | Ending::Overtaken | Ending::OnTime => None,
+            Ending::Napped => Some("sleeps in its turns, and sets the pace (--clock realtime would not wait for it)"),
             Ending::Spinner => Some("polls its input in a busy loop"),
             Ending::Sleeper => {
                 Some("sleeps instead of waiting for input, and sets the pace at a tick's real length a turn")
@@ -137,7 +140,7 @@ impl Pace {
     pub fn end_turn(&mut self, ending: Ending) {
         self.floods = if ending == Ending::Flood { self.floods.saturating_add(1) } else { 0 };
         match ending {
-            Ending::Listening => (self.listens, self.overruns) = (true, 0),
+            Ending::Listening | Ending::Napped => (self.listens, self.overruns) = (true, 0),
             Ending::Overslept => self.listens = false,
             Ending::Runaway => self.overruns = self.overruns.saturating_add(1),
             _ => {}
@@ -151,7 +154,7 @@ impl Pace {
     pub fn judge(&mut self, watch: &Watch, survey: &Survey, turn: Turn, patience: &Patience) -> Option<Ending> {
         self.deaf_with = self.deaf_with.filter(|before| turn.unread >= *before).map(|_| turn.unread);
         if turn.unread == 0 && survey.is_listening {
-            return Some(Ending::Listening);
+            return Some(if self.turn.slept > patience.tick && !turn.is_starting { Ending::Napped } else { Ending::Listening });
         }
         if self.deaf_with.is_some() && survey.is_asleep {
             return Some(Ending::Deaf);

@@ -1,0 +1,33 @@
+#!/usr/bin/env python3
+"""A robot that stands still, sweeps its cannon round, and keeps it on whatever robot it finds."""
+
+import sys
+
+ROBOT, SHOT = 0, 1  # What the radar can see; walls, cookies and mines are 2, 3 and 4.
+CANNON_AND_RADAR = 6
+
+
+def main() -> None:
+    print("RobotOption 3 0", flush=True)  # Reading is to wait for input.
+    speed, on_target = 1.0, False
+    for line in sys.stdin:
+        match line.split():
+            case ["Initialize", "1"]:
+                print("Name Turret")
+                print("Colour 0d9488 b45309")
+            case ["GameStarts"]:
+                print("Rotate", CANNON_AND_RADAR, speed)
+            case ["Radar", _distance, seen, _angle] if int(seen) == ROBOT:
+                print("Shoot 3")
+                on_target = True
+            case ["Radar", _distance, seen, _angle] if on_target and int(seen) != SHOT:
+                # The radar has just slipped off the target, so turn back.
+                speed, on_target = -speed, False
+                print("Rotate", CANNON_AND_RADAR, speed)
+            case ["ExitRobot"]:
+                return
+        sys.stdout.flush()
+
+
+if __name__ == "__main__":
+    main()
