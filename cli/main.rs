@@ -6,7 +6,7 @@ mod status;
 mod table;
 mod terminal;
 
-use std::io::{BufWriter, Write};
+use std::io::{BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -30,6 +30,6 @@ fn main() -> ExitCode {
     let command = Rebattle::parse().command;
     let mut out = BufWriter::with_capacity(64 * 1024, std::io::stdout());
     let outcome = command.run(&mut out);
-    let flushed = out.flush();
+    let flushed = out.flush().or_else(|cause| if cause.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(cause) });
     outcome.and_then(|status| Ok(flushed.map(|()| status)?)).unwrap_or_else(Status::of_error).into()
 }

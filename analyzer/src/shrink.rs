@@ -238,7 +238,7 @@ fn start_later(scenario: &Scenario, ticks: u32) -> Option<Scenario> {
 }
 
 fn without_robots(scenario: &mut Scenario, dropped: Range<usize>) {
-    let shift = |robot: usize| robot - robot.clamp(dropped.start, dropped.end) + dropped.start;
+    let shift = |robot: usize| robot + dropped.start - robot.clamp(dropped.start, dropped.end);
     let renumber = |robot: &mut Option<RobotId>| {
         *robot = robot.filter(|it| !dropped.contains(&it.index())).map(|it| RobotId::at(shift(it.index())))
     };

@@ -31,7 +31,7 @@ const MODULES: [&str; 5] = [
     include_str!("../viewer/main.js"),
 ];
 
-/// Numbers in thousandths, each stored as the change in its change, which is mostly tiny and compresses well.
+/// Whole numbers, each stored as the change in its change, which is mostly tiny and compresses well.
 #[derive(Clone, Default, Serialize)]
 #[serde(transparent)]
 struct Track {
@@ -41,9 +41,12 @@ struct Track {
 }
 
 impl Track {
+    /// Adds a value in thousandths. JavaScript's numbers hold sums of these exactly.
     fn push(&mut self, value: f64) {
-        // JavaScript's numbers hold these sums exactly.
-        let value = rint(value.clamp(-1e11, 1e11) * 1000.0) as i64;
+        self.push_whole(rint(value.clamp(-1e11, 1e11) * 1000.0) as i64);
+    }
+
+    fn push_whole(&mut self, value: i64) {
         self.bends.push(value - self.last.0 - self.last.1);
         self.last = (value, value - self.last.0);
     }
@@ -68,6 +71,29 @@ struct RobotReel {
     tracks: BTreeMap<&'static str, Track>,
     /// For each frame, its lines, each after a mark of who said it.
     talk: Vec<String>,
+    /// The numbers taken out of the lines that it received, in millionths: by keyword, and then by their place.
+    readings: BTreeMap<String, Vec<Track>>,
+}
+
+impl RobotReel {
+    /// Writes a received line with a tab for each number. As text, the numbers would be most of the page.
+    fn take_readings(&mut self, line: &str, talk: &mut String) {
+        let (keyword, rest) = line.split_at(line.find(' ').unwrap_or(line.len()));
+        let tracks = crate::stats::entry(&mut self.readings, keyword);
+        talk.push_str(keyword);
+        for (place, word) in rest.split(' ').skip(1).enumerate() {
+            let millionths = word.parse().ok().filter(|value: &f64| value.abs() < 1e6).map(|value| rint(value * 1e6) as i64);
+            // Only what the script will write back to the letter is taken out.
+            match millionths.filter(|millionths| (*millionths as f64 / 1e6).to_string() == word) {
+                Some(millionths) => {
+                    tracks.resize(tracks.len().max(place + 1), Track::default());
+                    tracks[place].push_whole(millionths);
+                    talk.push('\t');
+                }
+                None => talk.extend([" ", word]),
+            }
+        }
+    }
 }
 
 /// A shot, a cookie or a mine, from the frame in which it appears.
@@ -116,7 +142,11 @@ impl GameReel {
             ROBOT_TRACKS.iter().for_each(|(name, value)| reel.tracks.entry(name).or_default().push(value(robot)));
             let mut talk = String::new();
             for line in conversation(frame, index) {
-                line.text.lines().for_each(|text| talk.extend([mark(line.kind), &safe::line(text), "\n"]));
+                for text in line.text.lines().map(safe::line) {
+                    talk.push_str(mark(line.kind));
+                    if line.kind == "received" { reel.take_readings(&text, &mut talk) } else { talk.push_str(&text) }
+                    talk.push('\n');
+                }
             }
             self.size += 1 + talk.len() / 100;
             reel.talk.push(talk);

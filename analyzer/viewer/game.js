@@ -14,11 +14,12 @@
  * @property {string | null} damage
  *
  * @typedef {{ kind: number, first: number, owner: number | null, energy: number, x: number[], y: number[] }} Thing
+ * @typedef {{ tracks: Record<string, number[]>, talk: string[], readings: Record<string, number[][]> }} Reel
  * @typedef {"energy" | "dealt" | "score"} CurveName
  * @typedef {object} Game Every list of numbers has one for each frame, unless it says otherwise.
  * @property {number[]} ticks
  * @property {number[]} times
- * @property {{ tracks: Record<string, number[]>, talk: string[] }[]} robots
+ * @property {Reel[]} robots
  * @property {Thing[]} things In the order in which they appear.
  * @property {number[][]} drawings A frame, a robot, and then a line's ends or a circle's centre and radius.
  * @property {(Record<CurveName, number[]> & { death: number | null })[]} curves Times and values in turn.
@@ -43,17 +44,37 @@ export function element(id, type) {
 export const about = JSON.parse(element("about", HTMLScriptElement).text);
 
 /**
- * Turns a track's changes of changes, in thousandths, back into its values.
+ * Turns a track's changes of changes back into its values.
  * @param {number[]} track
+ * @param {number} unit
  */
-function unbend(track) {
+function unbend(track, unit) {
   let value = 0;
   let change = 0;
   for (let place = 0; place < track.length; place++) {
     change += track[place];
     value += change;
-    track[place] = value / 1000;
+    track[place] = value / unit;
   }
+}
+
+/**
+ * Puts each reading back where a tab stands for it.
+ * @param {Reel} reel
+ */
+function restoreReadings({ talk, readings }) {
+  // Reversed, so that the next of each track can be popped.
+  for (const track of Object.values(readings).flat()) {
+    unbend(track, 1e6);
+    track.reverse();
+  }
+  /** @type {(line: string, keyword: string, rest: string) => string} */
+  const restore = (_, keyword, rest) => {
+    let place = -1;
+    const fill = (/** @type {string} */ gap) => (place++, gap === " " ? gap : ` ${readings[keyword][place].pop()}`);
+    return `<${keyword}${rest.replace(/[ \t]/g, fill)}`;
+  };
+  talk.forEach((lines, frame) => (talk[frame] = lines.replace(/^<([^ \t\n]*)(.*)/gm, restore)));
 }
 
 /**
@@ -66,7 +87,8 @@ export async function loadGame(place) {
   /** @type {Game} */
   const game = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
   const ofRobots = game.robots.flatMap((robot) => Object.values(robot.tracks));
-  [game.ticks, game.times, ...ofRobots, ...game.things.flatMap((thing) => [thing.x, thing.y])].forEach(unbend);
+  [game.ticks, game.times, ...ofRobots, ...game.things.flatMap((thing) => [thing.x, thing.y])].forEach((track) => unbend(track, 1e3));
+  game.robots.forEach(restoreReadings);
   return game;
 }
 

@@ -36,11 +36,8 @@ impl Dump {
         let robot = self.robot.map(|robot| sources::find_robot(&log.header, &robot)).transpose()?;
         let wanted = Wanted { selection: self.part.selection(), robot, messages: self.messages, events: self.events };
         match dump(&log, &wanted, out).and_then(|damage| Ok(out.flush().map(|()| damage)?)) {
-            // The reader, such as `head`, has had all that it wanted. What is still in the buffer has nowhere to go.
-            Err(Error::Output(cause)) if cause.kind() == ErrorKind::BrokenPipe => {
-                _ = std::mem::replace(out, Out::new(std::io::stdout())).into_parts();
-                Ok(Status::Fine)
-            }
+            // The reader, such as `head`, has had all that it wanted.
+            Err(Error::Output(cause)) if cause.kind() == ErrorKind::BrokenPipe => Ok(Status::Fine),
             outcome => Ok(Status::of_damage(&self.log, &outcome?)),
         }
     }

@@ -115,6 +115,9 @@ impl Process {
     pub fn poll(&mut self, patience: &Patience) -> Option<Ending> {
         // The order matters: a robot that is waiting after its pipe was seen empty has written all of its answer.
         let unread = self.pipes.unread();
+        if unread > 0 && self.pace.may_yet_read() {
+            return None;
+        }
         let survey = self.watch.as_mut().map(|watch| watch.survey(self.wishes.signal, patience.unlimited));
         let asked = self.wishes.signal;
         self.drain();

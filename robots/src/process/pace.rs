@@ -128,6 +128,11 @@ impl Pace {
         self.turn.began.elapsed()
     }
 
+    /// Whether a robot that has not read its batch has simply not had the CPU yet, so that a closer look can wait.
+    pub fn may_yet_read(&self) -> bool {
+        self.listens && self.overruns == 0 && self.elapsed() < QUICK_TURN
+    }
+
     pub fn byte_allowance(&self) -> usize {
         TURN_BYTES >> self.floods.min(5)
     }
@@ -154,7 +159,11 @@ impl Pace {
     pub fn judge(&mut self, watch: &Watch, survey: &Survey, turn: Turn, patience: &Patience) -> Option<Ending> {
         self.deaf_with = self.deaf_with.filter(|before| turn.unread >= *before).map(|_| turn.unread);
         if turn.unread == 0 && survey.is_listening {
-            return Some(if self.turn.slept > patience.tick && !turn.is_starting { Ending::Napped } else { Ending::Listening });
+            return Some(if self.turn.slept > patience.tick && !turn.is_starting {
+                Ending::Napped
+            } else {
+                Ending::Listening
+            });
         }
         if self.deaf_with.is_some() && survey.is_asleep {
             return Some(Ending::Deaf);

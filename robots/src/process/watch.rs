@@ -186,6 +186,12 @@ impl Watch {
         self.threads.iter().filter(|thread| thread.id == thread.process)
     }
 
+    /// Whether every thread and every child that those on the list know of is on it too.
+    fn is_complete(&self) -> bool {
+        self.leaders().map(|leader| leader.stat.threads).sum::<usize>() == self.threads.len()
+            && self.threads.iter().map(|thread| thread.children.len()).sum::<usize>() + 1 == self.leaders().count()
+    }
+
     /// Looks at every thread. A `debugged` robot that is stopped counts as running.
     pub fn survey(&mut self, signal: Option<i32>, debugged: bool) -> Survey {
         // Threads are looked at one by one, and one may wake another meanwhile. It can't without using CPU time.
@@ -195,7 +201,7 @@ impl Watch {
         if root.doing == Doing::Dead && root.stat.threads == 1 {
             return Survey { has_exited: true, ..Survey::default() };
         }
-        if !is_intact || self.leaders().map(|leader| leader.stat.threads).sum::<usize>() != self.threads.len() {
+        if !is_intact || !self.is_complete() {
             self.list_again();
             return Survey::default();
         }

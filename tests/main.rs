@@ -1,0 +1,19 @@
+//! The program as a user runs it, and the libraries as another program calls them.
+
+mod bad_input;
+#[path = "../engine/src/tests/chaos.rs"]
+mod chaos;
+mod charts;
+mod conformance;
+mod damage;
+mod desk;
+mod docs;
+mod layouts;
+mod physics_changes;
+mod playing;
+mod processes;
+mod readers;
+mod reproducing;
+mod statistics;
+mod tournaments;
+mod typed_files;

@@ -1,0 +1,169 @@
+//! The corpus, the frozen logs, and the reports of what a change did.
+
+use rebattle_engine::PHYSICS_VERSION;
+use rebattle_recorder::{Header, Output};
+
+use crate::desk::{Desk, ROOT};
+
+#[test]
+fn the_corpus_is_unchanged() {
+    rebattle_analyzer::corpus::assert_unchanged(format!("{ROOT}/replays"));
+    let sizes =
+        std::fs::read_dir(format!("{ROOT}/replays")).unwrap().map(|entry| entry.unwrap().metadata().unwrap().len());
+    assert!(sizes.sum::<u64>() < 2_000_000);
+}
+
+#[test]
+fn logs_of_format_1_open_whole() {
+    let desk = Desk::new();
+    for (name, robots, ticks) in include!("../replays/format-1/contents.in") {
+        let log = rebattle_recorder::Log::open(format!("{ROOT}/replays/format-1/{name}").as_ref()).unwrap();
+        let (mut chunks, mut found) = (log.chunks(), 0);
+        for chunk in chunks.by_ref().map(Result::unwrap) {
+            assert_eq!(chunk.keyframe().unwrap().robots.len(), robots);
+            chunk.inputs().and(chunk.events()).and(chunk.notes()).and(chunk.last_state()).unwrap();
+            chunk
+                .details()
+                .unwrap()
+                .iter_mut()
+                .for_each(|details| chunk.ticks().for_each(|_| _ = chunk.next_detail(details).unwrap()));
+            found += chunk.ticks().len();
+        }
+        assert!(found == ticks && chunks.damage().is_none(), "{name}: {found}");
+        desk.ok(&format!("rebattle stats $ROOT/replays/format-1/{name} --format csv | cut -d, -f1-4,6 | diff - $ROOT/replays/format-1/{name}.csv"));
+    }
+}
+
+/// Makes a log look as if another engine had written it, by changing its header under its chunks.
+fn disguise(desk: &Desk, name: &str, change: impl FnOnce(&mut Header)) {
+    let mut log = desk.log(name);
+    change(&mut log.header);
+    log.recover(Output::file(&desk.path(name), true).unwrap()).unwrap();
+}
+
+fn scale_rule(header: &mut Header, key: &str, factor: f64) {
+    header.rules.iter_mut().find(|(name, _)| name == key).unwrap().1 *= factor;
+}
+
+fn record(desk: &Desk, scenario: &str, detail: &str) {
+    desk.ok(&format!(
+        "rebattle run --scenario $ROOT/replays/{scenario}.toml --detail {detail} -o {scenario}.rbl --force"
+    ));
+}
+
+#[test]
+fn a_departure_is_told_to_the_tick_the_field_and_the_event() {
+    let desk = Desk::new();
+    record(&desk, "walls", "full");
+    let events = desk.ok("rebattle dump walls.rbl --events").json_lines();
+    disguise(&desk, "walls.rbl", |header| scale_rule(header, "robot_bounce", 1.001));
+    let report = desk.exits(1, "rebattle verify walls.rbl --json --plot error.svg").json()["reports"][0].clone();
+    let (departure, fields) =
+        (&report["comparison"]["departure"], report["comparison"]["one_step"]["fields"].as_array().unwrap());
+    assert_eq!((&report["cause"], &departure["differences"][0]["table"]), (&"same-physics".into(), &"robot".into()));
+    assert!(events.iter().any(|event| event["event"] == "wall-collision" && event["tick"] == departure["tick"]));
+    assert!(fields.iter().any(|it| it["worst"]["field"] == "vx" && it["only_with"][0] == "wall-collision"));
+    assert!(desk.text("error.svg").contains("Largest error in position"));
+    desk.exits(1, "rebattle verify walls.rbl --tolerance 1e-9")
+        .says("unannounced or the engine is not deterministic")
+        .says("only on ticks with a wall-collision");
+
+    record(&desk, "walls", "compact");
+    disguise(&desk, "walls.rbl", |header| scale_rule(header, "robot_bounce", 1.001));
+    let printed = desk.exits(1, "rebattle verify walls.rbl --tolerance 1");
+    printed
+        .says(&format!("at tick {} ", departure["tick"]))
+        .says("at the next keyframe, tick 70")
+        .says("convert LOG --detail full");
+    desk.exits(1, "rebattle dump walls.rbl --messages").says("does not reproduce game 1");
+    desk.exits(1, "rebattle convert walls.rbl --detail full -o full.rbl");
+    assert!(!desk.path("full.rbl").exists() && !desk.path("full.rbl.part").exists());
+}
+
+#[test]
+fn rounding_is_called_rounding_and_passes_with_a_tolerance() {
+    let desk = Desk::new();
+    record(&desk, "melee", "full");
+    disguise(&desk, "melee.rbl", |header| scale_rule(header, "gravity", 1.0 + 1e-14));
+    desk.exits(1, "rebattle verify melee.rbl").says("this is only rounding");
+    desk.ok("rebattle verify melee.rbl --tolerance 1e-9").says("within the tolerance");
+}
+
+#[test]
+fn a_changed_rule_is_compared_with_both_sides_simulated() {
+    let desk = Desk::new();
+    record(&desk, "food", "compact");
+    desk.exits(1, "rebattle verify food.rbl --set max_energy=115")
+        .says("GameOption 6 115")
+        .says("energy and events differ, only on ticks with a cookie-eaten");
+    desk.exits(1, "rebattle verify food.rbl --set start_energy=90")
+        .says("robot 1 (robot1) energy: before 100.0, after 90.0");
+    desk.ok("rebattle verify food.rbl --set front_bounce=0.1").says("all exact");
+    desk.exits(2, "rebattle verify food.rbl --set bounce=1").says("unknown rule");
+}
+
+#[test]
+fn a_log_of_other_physics_keeps_its_statistics_charts_and_page() {
+    let desk = Desk::new();
+    desk.ok("rebattle run hunter sniper --games 2 --seed 1 -o old.rbl");
+    let figures =
+        "rebattle stats old.rbl --format csv; rebattle plot old.rbl --game 1 --chart energy -o a.svg; cat a.svg";
+    let before = desk.ok(figures).out;
+    disguise(&desk, "old.rbl", |header| {
+        header.physics_version += 1;
+        scale_rule(header, "slide_friction", 2.0);
+        header.rules.retain(|(key, _)| key != "mine_radius");
+        header.rules.push(("wind".into(), 3.0));
+        header.fields[1].iter_mut().find(|(name, _)| name == "start_x").unwrap().0 = "heat".into();
+    });
+    assert_eq!(desk.ok(figures).out, before);
+    let printed = desk.exits(1, "rebattle verify old.rbl");
+    printed
+        .says("another physics version")
+        .says("only the log has the rule wind")
+        .says("only this program has the robot field start_x");
+    desk.ok("rebattle view old.rbl && rebattle plot old.rbl --game 1 -o a.svg && cat a.svg")
+        .says("Paths and hits (approximate)");
+}
+
+#[test]
+fn diff_names_the_header_and_then_the_first_input_or_state() {
+    let desk = Desk::new();
+    desk.ok("sed 's/20 Shoot 1$/20 Shoot 2/' $ROOT/replays/shots.toml > other.toml && rebattle convert other.toml -o other.rbl");
+    desk.exits(1, "rebattle diff $ROOT/replays/shots.rbl other.rbl --plot a.png")
+        .says("at tick 20")
+        .says(r#"robot 2 (robot2) commands: A "Shoot 1", B "Shoot 2""#);
+    record(&desk, "shots", "compact");
+    desk.ok("rebattle diff $ROOT/replays/shots.rbl shots.rbl").says("the same games").says("detail: A full, B compact");
+    desk.ok("rebattle run --scenario $ROOT/replays/shots.toml --set gravity=5 -o light.rbl");
+    let found = desk.exits(1, "rebattle diff shots.rbl light.rbl --json").json();
+    assert_eq!(
+        (&found["header"][0], &found["comparison"]["departure"]["tick"]),
+        (&"rule gravity: A 9.82, B 5".into(), &1.into())
+    );
+}
+
+#[test]
+fn blessing_needs_a_reason() {
+    let desk = Desk::new();
+    desk.ok("cp $ROOT/replays/walls.* $ROOT/replays/food.* . && cp walls.rbl orphan.rbl && rebattle verify --bless .")
+        .says("blessed 0 logs; 2 unchanged");
+    disguise(&desk, "orphan.rbl", |header| header.physics_version += 1);
+    disguise(&desk, "walls.rbl", |header| scale_rule(header, "robot_bounce", 1.001));
+    let (changed, orphan) = (desk.read("walls.rbl"), desk.read("orphan.rbl"));
+    desk.exits(1, "rebattle verify --bless .").says("raise PHYSICS_VERSION");
+    assert!(desk.read("walls.rbl") == changed);
+
+    disguise(&desk, "walls.rbl", |header| header.physics_version = PHYSICS_VERSION + 1);
+    desk.exits(
+        1,
+        "sed 's/\"mine-hit\"/\"shot-merge\"/' $ROOT/replays/food.toml > food.toml; rebattle verify --bless .",
+    )
+    .says("the expected shot-merge no longer happens");
+    desk.exits(2, "cp $ROOT/replays/food.toml .; CI=true rebattle verify --bless .");
+    desk.ok("rebattle verify --bless . && rebattle diff walls.rbl $ROOT/replays/walls.rbl")
+        .says("results changed")
+        .says("blessed 1 log; 1 unchanged");
+    assert!(desk.read("orphan.rbl") == orphan);
+    desk.exits(2, "rebattle verify --bless orphan.rbl").says("never rewritten");
+}

@@ -1,0 +1,254 @@
+//! Robots that are programs: every way of waiting, and every way of misbehaving.
+
+use nix::sys::signal::Signal;
+use serde_json::Value;
+
+use crate::desk::{Desk, Printed, eventually, signal};
+
+fn lines(desk: &Desk, kind: &str) -> Vec<Value> {
+    let all = desk.ok("rebattle dump game.rbl --robot 1 --messages").json_lines();
+    all.into_iter().filter(|line| line["kind"] == kind).collect()
+}
+
+/// Plays 20 ticks, and checks that the answer to each one's `Info` is the input of the next, and of no other.
+fn answers_on_time(desk: &Desk, robot: &str) -> Printed {
+    let printed = desk.ok(&format!("rebattle run {robot} idle --set timeout=1 --seed 1 -o game.rbl"));
+    let answers = lines(desk, "sent").into_iter().filter(|line| line["tick"] != 0);
+    let answers = answers.map(|line| {
+        (line["tick"].as_u64().unwrap(), line["text"].as_str().unwrap().split(' ').nth(1).unwrap().parse().unwrap())
+    });
+    assert_eq!(
+        Vec::from_iter(answers),
+        Vec::from_iter((2..=20).map(|tick| (tick, (tick - 1) as f64 / 20.0))),
+        "{robot}: {printed:?}"
+    );
+    desk.ok("rebattle verify game.rbl");
+    printed
+}
+
+macro_rules! ways_of_waiting {
+    ($($name:ident: $way:literal $($remark:literal)?,)*) => {$(
+        #[test]
+        fn $name() {
+            let desk = Desk::new();
+            let printed = answers_on_time(&desk, &desk.subject($way));
+            printed.says("Subject")$(.says($remark))?;
+        }
+    )*};
+}
+
+ways_of_waiting! {
+    a_blocking_read: "blocking",
+    select: "select",
+    select_with_a_timeout: "select-with-timeout",
+    a_signal_handler: "signal",
+    a_handler_that_is_installed_late: "late-handler",
+    sleeping_inside_the_handler: "sleeps-in-handler" "sleeps in its turns",
+    an_event_loop: "event-loop",
+    reader_and_worker_threads: "threads",
+    a_sleep_after_each_line: "sleeps-after-each-line",
+    polling_with_sleeps: "polls" "Subject sleeps instead of waiting",
+    a_busy_loop: "busy-loop" "Subject polls its input",
+    thinking_now_and_then: "thinks",
+    never_sending_a_newline: "no-newline",
+}
+
+#[test]
+fn shell_wrappers_and_pipelines() {
+    for (way, body) in
+        [("signal", "./signal.robot\nexit"), ("blocking", "echo RobotOption 3 0\ncat | ./blocking.robot | cat")]
+    {
+        let desk = Desk::new();
+        desk.subject(way);
+        desk.script("wrapper", body);
+        answers_on_time(&desk, "wrapper");
+        eventually("no process is left", || desk.processes() == 0);
+    }
+}
+
+/// Plays two games of 20 seconds. The log must verify, and no process be left.
+fn misbehaves(way: &str) -> (Desk, Printed) {
+    let desk = Desk::new();
+    let printed = desk.ok(&format!(
+        "rebattle run bad={} idle idle --set timeout=20 --games 2 --seed 1 -o game.rbl",
+        desk.subject(way)
+    ));
+    desk.ok("rebattle verify game.rbl").says("2 games, 800 ticks");
+    assert!(desk.read("game.rbl").len() < 100_000 && !printed.err.contains('\x1b'));
+    eventually("no process is left", || desk.processes() == 0);
+    (desk, printed)
+}
+
+macro_rules! misbehaviour {
+    ($($name:ident: $way:literal $remark:literal,)*) => {$(
+        #[test]
+        fn $name() {
+            misbehaves($way).1.says($remark);
+        }
+    )*};
+}
+
+misbehaviour! {
+    exiting_at_start_up: "exits-at-start" "bad exited with status 3: 2 times, first in game 1, tick 0",
+    crashing_at_start_up: "crashes-at-start" "bad was killed by SIGABRT: 2 times, first in game 1, tick 0",
+    crashing_in_a_game: "crashes" "bad was killed by SIGSEGV (after writing \"the end is near\"): 2 times, first in game 1, tick 6",
+    never_reading: "never-reads" "bad does not read its input",
+    flooding_its_output: "floods-output" "bad wrote more than a turn's allowance of output",
+    flooding_one_line: "floods-one-line" "bad sent text that is no command",
+    flooding_its_standard_error: "floods-errors" "bad wrote more to its standard error than is kept",
+    computing_for_ever: "computes-for-ever" "bad was late with its turn",
+    sleeping_for_ever: "sleeps-for-ever" "bad slept through its turn: game 1, tick 5",
+    ignoring_exit_robot: "ignores-exit" "recorded",
+    leaving_children_behind: "leaves-children" "recorded",
+    giving_no_name: "nameless" "Warning 5 no Name given",
+}
+
+#[test]
+fn a_robot_that_exits_forfeits_and_is_started_again() {
+    let (desk, printed) = misbehaves("exits");
+    printed.says("bad exited with status 7");
+    let heard: Vec<Value> = lines(&desk, "received")
+        .into_iter()
+        .filter(|line| line["game"] == 2)
+        .map(|line| line["text"].clone())
+        .collect();
+    assert_eq!(heard[..4], ["Initialize 0", "YourName Subject", "YourColour 123456", "GameStarts"]);
+    desk.ok("rebattle dump game.rbl --events --game 1 --ticks 6")
+        .says(r#""event":"forfeit","robot":1,"change":-100.0"#);
+}
+
+#[test]
+fn nonsense_is_warned_of_and_changes_nothing() {
+    let (desk, printed) = misbehaves("sends-nonsense");
+    printed.says("not finite (Accelerate NaN)");
+    let tick = &desk.ok("rebattle dump game.rbl --game 1 --ticks 6").json_lines()[0];
+    let warnings = tick["robots"][0]["received"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter_map(|line| line.as_str()?.strip_prefix("Warning "));
+    assert_eq!(Vec::from_iter(warnings.map(|text| &text[..1])), ["0", "0", "0", "2", "2"]);
+    assert!(tick["robots"][0]["vx"] == 0.0 && tick["shots"] == Value::Array(Vec::new()));
+}
+
+#[test]
+fn a_file_that_cannot_be_executed_forfeits() {
+    let desk = Desk::new();
+    desk.write("plain.robot", "#!/bin/sh\n");
+    desk.ok("rebattle run plain.robot idle -o game.rbl")
+        .says("plain could not be started")
+        .says("chmod +x")
+        .says("game 1, tick 0");
+    desk.ok("rebattle verify game.rbl");
+}
+
+#[test]
+fn standard_error_debug_commands_and_the_seed_are_in_the_log() {
+    assert_eq!(
+        lines(&misbehaves("crashes").0, "stderr")[0].to_string(),
+        r#"{"game":1,"tick":5,"time":0.25,"robot":1,"kind":"stderr","text":"the end is near\n"}"#
+    );
+    let desk = Desk::new();
+    let printed = desk.ok(&format!(
+        "rebattle run {} {1} {1} --debug-level 5 --set timeout=1 --seed 1 -o game.rbl",
+        desk.subject("draws"),
+        desk.subject("tells-seed")
+    ));
+    assert_eq!(printed.err, "");
+    desk.ok("rebattle dump game.rbl --robot 1 --ticks 6")
+        .says(r#""sent":["Debug look","DebugLine 0 0 0 3","DebugCircle 0 3 1""#);
+    let start = &desk.ok("rebattle dump game.rbl --ticks 0").json_lines()[0];
+    let seed = |robot: usize| {
+        start["robots"][robot]["sent"][3].as_str().unwrap().strip_prefix("Print ").unwrap().parse::<u64>().unwrap()
+    };
+    assert_ne!(seed(1), seed(2));
+    assert_eq!(start["robots"][2]["label"], "Subject(3)");
+}
+
+#[test]
+fn a_rust_robot_plays_the_same_game_through_pipes() {
+    let desk = Desk::new();
+    ["hunter", "forager"]
+        .iter()
+        .for_each(|name| desk.script(&format!("{name}.sh"), &format!("exec rebattle robot {name}")));
+    desk.ok("rebattle run hunter forager rammer --games 3 --seed 5 -o inside.rbl");
+    desk.ok("rebattle run hunter.sh forager.sh rammer --games 3 --seed 5 -o piped.rbl");
+    assert!(desk.read("inside.rbl") == desk.read("piped.rbl"));
+}
+
+#[test]
+fn as_many_programs_as_the_rules_allow() {
+    let desk = Desk::new();
+    let robots = |count| format!("{} ", desk.subject("blocking")).repeat(count);
+    desk.ok(&format!(
+        "ulimit -Sn 256; rebattle run {} hunter --set arena_scale=3 --set timeout=1 -o game.rbl",
+        robots(120)
+    ))
+    .says("Subject(120)");
+    assert_eq!(desk.ok("rebattle dump game.rbl --ticks 20").out.matches("Print 0.95").count(), 120);
+    desk.exits(2, &format!("rebattle run {}", robots(121))).says("max_robots");
+}
+
+#[test]
+fn competition_mode_warns_disqualifies_and_starts_afresh() {
+    let desk = Desk::new();
+    let allowance = "--set cpu_start=0.05 --set cpu_extra=0.2 --set cpu_warning=0.5 --set cpu_check_interval=0.05";
+    desk.ok(&format!("rebattle run {} idle --competition {allowance} --games 2 -o game.rbl", desk.subject("burns")))
+        .says("was disqualified: 2 times");
+    assert_eq!(
+        lines(&desk, "received").iter().filter(|line| line["text"].as_str().unwrap().starts_with("Warning 1 ")).count(),
+        2
+    );
+    desk.ok("rebattle verify game.rbl");
+    desk.ok("rebattle rerun game.rbl --robot 1 -- ./burns.robot").says("no difference");
+}
+
+#[test]
+fn the_real_time_clock_logs_each_tick_with_its_own_length() {
+    let desk = Desk::new();
+    desk.ok(&format!(
+        "rebattle run {} hunter --clock realtime --set timescale=5 --set timeout=3 -o game.rbl",
+        desk.subject("thinks")
+    ))
+    .says("was late");
+    desk.ok("rebattle verify game.rbl");
+    let lengths: Vec<f64> = desk
+        .ok("rebattle dump game.rbl --ticks 1..")
+        .json_lines()
+        .iter()
+        .map(|tick| tick["dt"].as_f64().unwrap())
+        .collect();
+    assert!(
+        lengths.iter().all(|dt| (0.05..=0.1).contains(dt)) && lengths.iter().any(|dt| *dt != lengths[0]),
+        "{lengths:?}"
+    );
+}
+
+#[test]
+fn whatever_ends_the_host_leaves_a_log_and_no_process() {
+    for (how, status) in [(Signal::SIGINT, Some(130)), (Signal::SIGTERM, Some(143)), (Signal::SIGKILL, None)] {
+        let desk = Desk::new();
+        desk.subject("ignores-exit");
+        desk.script("wrapper", "sleep 1000 &\n./ignores-exit.robot\nexit");
+        let mut host = desk.start("rebattle run wrapper idle --clock realtime -o game.rbl");
+        eventually("the first ticks are saved", || desk.path("game.rbl.part").metadata().is_ok_and(|it| it.len() > 0));
+        signal(&host, how);
+        assert_eq!(host.wait().unwrap().code(), status);
+        eventually("no process is left", || desk.processes() == 0);
+        match status {
+            Some(_) => desk
+                .ok("rebattle verify game.rbl && rebattle info game.rbl && test ! -e game.rbl.part")
+                .says("stopped early"),
+            None => desk.exits(3, "rebattle verify game.rbl.part").says("what is left verifies"),
+        };
+    }
+}
+
+#[test]
+fn ticks_reach_the_disk_while_a_robot_stalls() {
+    let desk = Desk::new();
+    let mut host = desk.start(&format!("rebattle run {} idle -o game.rbl", desk.subject("sleeps-for-ever")));
+    eventually("the first ticks are saved", || desk.path("game.rbl.part").metadata().is_ok_and(|it| it.len() > 0));
+    host.kill().and_then(|()| host.wait()).unwrap();
+    desk.exits(3, "rebattle verify game.rbl.part").says("1 game, 5 ticks").says("all from game 1, tick 6 on");
+}

@@ -1,0 +1,230 @@
+//! Feeds any bytes to each reader that we wrote. None may panic or hang. The fuzzers in `fuzz/` use this too.
+//!
+//! Logs are taken apart and put together here from `docs/format.md` alone, to reach behind checksums and compression.
+
+use std::path::Path;
+
+use rebattle_analyzer::dump::{Wanted, dump};
+use rebattle_analyzer::games::each_game;
+use rebattle_analyzer::stats::Stats;
+use rebattle_analyzer::verify::{Checks, verify_log};
+use rebattle_analyzer::{cut, text_log};
+use rebattle_engine::{Command, Game, Rules, World};
+use rebattle_recorder::files::{Options, TournamentFile, parse_starts};
+use rebattle_recorder::{Log, Output, Scenario, StartsChoice};
+use rebattle_robots::protocol::parse_commands;
+
+/// Each reader, by name.
+pub const READERS: [(&str, fn(&[u8])); 7] = [
+    ("log", |bytes| log(&pack(&unflatten(bytes)))),
+    ("arena", arena),
+    ("options", options),
+    ("tournament", tournament),
+    ("scenario", scenario),
+    ("text_log", text_log),
+    ("robot_output", robot_output),
+];
+
+/// A log as plain pieces: the header; then for each chunk its head's fields, its summary and its seven sections.
+pub type Pieces = Vec<Vec<u8>>;
+const CHUNK_PIECES: usize = 9;
+
+fn take_whole(bytes: &mut &[u8]) -> usize {
+    let length = bytes.iter().position(|byte| *byte < 0x80).map_or(bytes.len(), |last| last + 1);
+    bytes.split_off(..length).unwrap().iter().rev().fold(0, |number, byte| number << 7 | usize::from(byte & 0x7f))
+}
+
+fn put_bytes(piece: &[u8], bytes: &mut Vec<u8>) {
+    let mut length = piece.len();
+    while length >= 0x80 {
+        bytes.push(length as u8 | 0x80);
+        length >>= 7;
+    }
+    bytes.push(length as u8);
+    bytes.extend(piece);
+}
+
+fn take_bincode_number(bytes: &mut &[u8]) -> usize {
+    let first = *bytes.split_off_first().unwrap();
+    let Some(width) = first.checked_sub(251).map(|power| 2 << power) else { return first.into() };
+    bytes.split_off(..width).unwrap().iter().rev().fold(0, |number, byte| number << 8 | usize::from(*byte))
+}
+
+fn summary_length(payload: &[u8]) -> usize {
+    let mut rest = payload;
+    let mut number = || take_bincode_number(&mut rest);
+    let (_arena, has_layout) = (number(), number() == 1);
+    let (_layout, _start_us, runs) = (has_layout.then(&mut number), number(), number());
+    (0..2 * runs + 1).for_each(|_| _ = number());
+    payload.len() - rest.len()
+}
+
+pub fn unpack(log: &[u8]) -> Pieces {
+    let expand = |frame: &[u8]| if frame.is_empty() { Vec::new() } else { zstd::decode_all(frame).unwrap() };
+    let (mut rest, mut pieces) = (&log[14..], Vec::new());
+    while let Some(head) = rest.split_off(..28) {
+        let mut payload = rest.split_off(..u32::from_le_bytes(head[16..20].try_into().unwrap()) as usize).unwrap();
+        match head[4] {
+            0 => pieces.push(expand(payload)),
+            1 => {
+                pieces.extend([head[4..16].to_vec(), payload.split_off(..summary_length(payload)).unwrap().to_vec()]);
+                for section in 0..7 {
+                    let length = take_whole(&mut payload);
+                    let stored = payload.split_off(..length).unwrap();
+                    pieces.push(if section == 0 { stored.to_vec() } else { expand(stored) });
+                }
+            }
+            _ => {}
+        }
+    }
+    pieces
+}
+
+pub fn pack(pieces: &[Vec<u8>]) -> Vec<u8> {
+    let squeeze = |piece: &[u8]| if piece.is_empty() { Vec::new() } else { zstd::bulk::compress(piece, -5).unwrap() };
+    let mut log = b"\x89RBL\r\n\x1a\n\x01\x00".to_vec();
+    log.extend(crc32fast::hash(&log).to_le_bytes());
+    let mut add_record = |fields: &[u8], payload: &[u8], salt: u32| {
+        let mut head = [b"\xf5rbl", fields].concat();
+        head.resize(16, 0);
+        head.extend([payload.len() as u32, crc32fast::hash(payload)].map(u32::to_le_bytes).as_flattened());
+        head.extend((crc32fast::hash(&head) ^ salt).to_le_bytes());
+        log.extend(head.iter().chain(payload));
+    };
+    let Some((header, chunks)) = pieces.split_first() else { return Vec::new() };
+    let header = squeeze(header);
+    add_record(&[], &header, 0);
+    for chunk in chunks.chunks_exact(CHUNK_PIECES) {
+        let mut payload = chunk[1].clone();
+        put_bytes(&chunk[2], &mut payload);
+        chunk[3..].iter().for_each(|section| put_bytes(&squeeze(section), &mut payload));
+        add_record(&chunk[0], &payload, crc32fast::hash(&header));
+    }
+    add_record(&[3], &[0], crc32fast::hash(&header));
+    log
+}
+
+/// Pieces are joined by a mark and not by lengths, so that a fuzzer can add a byte to one without spoiling the rest.
+pub const MARK: &[u8] = b"\xfe|\xfd|";
+
+fn unflatten(mut bytes: &[u8]) -> Pieces {
+    let mut pieces = Vec::new();
+    while let Some(end) = bytes.windows(MARK.len()).position(|window| window == MARK) {
+        pieces.push(bytes[..end].to_vec());
+        bytes = &bytes[end + MARK.len()..];
+    }
+    pieces.push(bytes.to_vec());
+    pieces
+}
+
+fn log(bytes: &[u8]) {
+    if let Ok(log) = Log::from_bytes("fuzzed", bytes.to_vec()) {
+        analyse(&log);
+    }
+}
+
+fn analyse(log: &Log) {
+    _ = verify_log(log, &Checks { invariants: true, ..Checks::default() }).map(|report| report.to_string());
+    _ = dump(log, &Wanted::default(), &mut std::io::sink());
+    _ = cut::scenario_of(log, Default::default()).map(|(scenario, _)| scenario.to_toml());
+    let mut stats = Stats::default();
+    _ = each_game(log, |game| {
+        stats.add(log, game);
+        Ok(())
+    });
+    stats.rows();
+}
+
+fn play(world: std::sync::Arc<World>, commands: &[Command]) {
+    if let Ok((mut game, _)) = Game::place(world.clone(), 2, 1, None) {
+        (0..8).for_each(|_| _ = game.step(world.rules().tick_micros(), |_| commands));
+        assert!(rebattle_engine::State::from_snapshot(&game.state().snapshot()).is_ok(), "{:?}", game.state());
+    }
+}
+
+const LIVELY: [Command; 3] = [Command::Accelerate(9.0), Command::Rotate { parts: 7, speed: 9.0 }, Command::Shoot(1e9)];
+
+fn arena(bytes: &[u8]) {
+    if let Ok(world) = World::new(Rules::default(), &String::from_utf8_lossy(bytes)) {
+        play(world, &LIVELY);
+    }
+}
+
+fn options(bytes: &[u8]) {
+    let (text, mut options) = (String::from_utf8_lossy(bytes), Options::default());
+    _ = parse_starts(&text, None);
+    if options.parse(&text).is_ok() && options.rules != Rules::default() {
+        play(World::new(options.rules, "boundary -30 -30 30 30").unwrap(), &LIVELY);
+    }
+}
+
+/// Only built-in names can be found: the fuzzer is not to go reading this machine's files.
+fn names_a_path(text: &str) -> bool {
+    text.to_lowercase().replace("s/s", "").replace("g/s", "").replace("r/s", "").contains(['/', '\\'])
+}
+
+fn tournament(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    if !names_a_path(&text) {
+        _ = TournamentFile::parse(Path::new("nowhere/fuzzed"), &text, &Options::default(), &StartsChoice::Random);
+    }
+}
+
+fn scenario(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let read = |text: &str| Scenario::parse(Path::new("nowhere/fuzzed"), text, |_| Ok(()));
+    if let Some(scenario) = Some(&text).filter(|text| !names_a_path(text)).and_then(|text| read(text).ok()) {
+        assert_eq!(read(&scenario.to_toml()).map(|again| again.start.snapshot()).ok(), Some(scenario.start.snapshot()));
+        let first = scenario.start.game.tick;
+        _ = scenario.record(Output::memory(), |game| game.state().game.tick - first < 20);
+    }
+}
+
+fn text_log(bytes: &[u8]) {
+    text_log::from_reader(Path::new("fuzzed"), bytes).into_iter().flatten().for_each(|log| analyse(&log));
+}
+
+fn robot_output(bytes: &[u8]) {
+    let (mut commands, half) = (vec![Command::Started], bytes.len() / 2);
+    let used = parse_commands(&bytes[..half], false, &mut commands);
+    parse_commands(&bytes[used..], true, &mut commands);
+    rebattle_robots::settle_identities([(rebattle_robots::Introduction::of(&commands), None, "robot")]);
+    static WORLD: std::sync::OnceLock<std::sync::Arc<World>> = std::sync::OnceLock::new();
+    play(WORLD.get_or_init(|| World::new(Rules::default(), "boundary -2 -2 2 2").unwrap()).clone(), &commands);
+}
+
+/// Sound inputs for a reader to start from.
+pub fn samples(reader: &str) -> Vec<Vec<u8>> {
+    let scenarios = [
+        include_str!("../replays/talk.toml"),
+        include_str!("../replays/point-blank.toml"),
+        include_str!("../replays/bumpers.toml"),
+        include_str!("../replays/thick-air.toml"),
+    ];
+    let logs = scenarios.iter().zip([false, true, false, true]).map(|(text, full_detail)| {
+        let mut scenario = Scenario::parse(Path::new("sample"), text, |_| Ok(())).unwrap();
+        (scenario.header.full_detail, scenario.last_tick) = (full_detail, Some(4));
+        scenario.record(Output::memory(), |_| true).unwrap()
+    });
+    let as_text = |bytes| {
+        let (log, mut text) = (Log::from_bytes("sample", bytes).unwrap(), Vec::new());
+        text_log::TextLog::begin(&mut text, [1, 2, 1, 2], &log.rules).unwrap().add(&log, Default::default()).unwrap();
+        text
+    };
+    let texts = match reader {
+        "log" => return logs.map(|log| unpack(&log).join(MARK)).collect(),
+        "text_log" => return logs.map(as_text).collect(),
+        "arena" => rebattle_engine::BUILTIN_ARENAS.iter().map(|arena| arena.text).collect(),
+        "scenario" => scenarios.to_vec(),
+        "options" => vec![
+            "Robot radius: 0.7\nMine colour: ff\nArena search path: a:b\nUpdate interval [s]: 1\n",
+            "[rules]\nscoring = 'kills'\nshot_speed = 1e2\nshot_min_energy = 0\n",
+            "points = [[0, 1.5], [2, 3], [4, 4]]\nexclude = [3]\nneighbours = [[1, 2]]\n[layouts]\n2 = [[1, 2]]\n",
+        ],
+        "tournament" => vec!["Robots: hunter a=idle \"sniper\"\nA: ring yard\ng/s: * Robots/Sequence: 2\nseq:3\n"],
+        _ => vec![
+            "Name A Team: b\nColour ff 0xaa\nRobotOption 1 2\nRotate 6 1.5Sweep 4 1 -1e9 2 RotateTo 2 1 1e308\nShoot .5\nDebugLine 1 2 3 nan\nBye",
+        ],
+    };
+    texts.into_iter().map(Vec::from).collect()
+}
