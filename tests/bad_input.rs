@@ -101,6 +101,9 @@ fn a_mistake_names_its_place_and_cause_and_leaves_no_log() {
     assert!(!desk.path("a.rbl").exists() && !desk.path("a.rbl.part").exists());
 }
 
+/// A change, and what the refusal must say of it.
+type Spoiling<T> = (fn(&mut T), &'static str);
+
 #[test]
 fn a_log_with_good_checksums_and_absurd_contents_is_refused() {
     let desk = Desk::new();
@@ -118,7 +121,7 @@ fn a_log_with_good_checksums_and_absurd_contents_is_refused() {
         let before = TABLES[0].fields.len() + 1;
         pieces[KEYFRAME].splice(ends[before] + 1..=ends[before + 1], word.iter().copied());
     }
-    let cases: [(fn(&mut Pieces), &str); 6] = [
+    let cases: [Spoiling<Pieces>; 6] = [
         (|it| first_x(it, b"\xff\xff\xff\xff\xff\xff\xff\xff\x7f"), "x is NaN, past its limit"),
         (|it| it[EVENTS] = vec![1, 0, 0, 0, 1, 9], "robot 9, past the limit of 2"),
         (|it| it[HEAD][2..4].fill(0xff), "65535 ticks in a chunk, past the limit"),
@@ -132,7 +135,7 @@ fn a_log_with_good_checksums_and_absurd_contents_is_refused() {
         desk.write("absurd.rbl", pack(&pieces));
         desk.exits(2, "ulimit -v 1000000; rebattle verify absurd.rbl").says(cause);
     }
-    let headers: [(fn(&mut Header), &str); 2] = [
+    let headers: [Spoiling<Header>; 2] = [
         (|it| it.arenas[0].text = "boundary 0 0 1e300 1".into(), "past its limits"),
         (|it| it.rules[0].1 = f64::NAN, "gravity is NaN"),
     ];

@@ -49,7 +49,13 @@ fn every_subcommand_has_an_example_that_works() {
     desk.write("tournament.txt", "Robots: hunter sniper\nArenas: ring");
     desk.ok("rebattle run hunter rammer sniper --games 3 --seed 1 -o match.rbl");
     let help = desk.ok("rebattle --help").out;
-    let names = help.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty()).filter_map(|line| line[2..].split(' ').next().filter(|it| !it.is_empty()));
+    let names = help
+        .split("Commands:\n")
+        .nth(1)
+        .unwrap()
+        .lines()
+        .take_while(|line| !line.is_empty())
+        .filter_map(|line| line[2..].split(' ').next().filter(|it| !it.is_empty()));
     for name in names.filter(|name| *name != "help") {
         desk.ok(desk.ok(&format!("rebattle {name} --help")).says("Example:").out.lines().last().unwrap());
     }

@@ -14,8 +14,10 @@ use rebattle_recorder::files::{Options, TournamentFile, parse_starts};
 use rebattle_recorder::{Log, Output, Scenario, StartsChoice};
 use rebattle_robots::protocol::parse_commands;
 
+type Reader = fn(&[u8]);
+
 /// Each reader, by name.
-pub const READERS: [(&str, fn(&[u8])); 7] = [
+pub const READERS: [(&str, Reader); 7] = [
     ("log", |bytes| log(&pack(&unflatten(bytes)))),
     ("arena", arena),
     ("options", options),

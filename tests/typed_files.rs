@@ -18,7 +18,9 @@ const FILES: [(&str, &str); 4] = [
     ),
 ];
 
-fn logs(folder: &str, save: fn(&str) -> Vec<u8>) -> [Vec<u8>; 2] {
+type Saving = fn(&str) -> Vec<u8>;
+
+fn logs(folder: &str, save: Saving) -> [Vec<u8>; 2] {
     let desk = Desk::new();
     FILES.iter().for_each(|(name, text)| desk.write(&format!("{folder}/{name}"), save(text)));
     desk.ok(&format!("rebattle tournament '{folder}/cup' --rules '{folder}/options' --seed 1 -o out && rebattle run --scenario '{folder}/duel.toml' -o duel.rbl"));
@@ -27,7 +29,7 @@ fn logs(folder: &str, save: fn(&str) -> Vec<u8>) -> [Vec<u8>; 2] {
 
 #[test]
 fn every_way_of_saving_gives_the_same_logs() {
-    let ways: [(&str, fn(&str) -> Vec<u8>); 9] = [
+    let ways: [(&str, Saving); 9] = [
         ("crlf", |text| text.replace('\n', "\r\n").into()),
         ("bom", |text| format!("\u{feff}{text}").into()),
         ("utf-16", |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()),

@@ -156,11 +156,15 @@ pub(crate) fn conversation(frame: &Frame, robot: usize) -> impl Iterator<Item = 
 fn robot_line<'a>(log: &'a Log, frame: &Frame, index: usize) -> RobotLine<'a> {
     let robot = &frame.state.robots[index];
     let rebattle_engine::Robot { x, y, vx, vy, heading, cannon, radar, energy, shot_energy, points, .. } = *robot;
-    let (sent, others): (Vec<_>, Vec<_>) =
-        frame.batches()(index).iter().map(|it| said(index, it)).partition(|line| line.kind == "sent");
-    let (sent, notes) =
-        (sent.into_iter().map(|line| line.text).collect(), others.into_iter().chain(notes(frame, index)).collect());
-    let (label, alive, received) = (&*log.header.robots[index].label, robot.is_alive(), frame.received(index));
+    let (mut sent, mut received, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+    for line in conversation(frame, index) {
+        match line.kind {
+            "sent" => sent.push(line.text),
+            "received" => received.push(line.text),
+            _ => notes.push(line),
+        }
+    }
+    let (label, alive) = (&*log.header.robots[index].label, robot.is_alive());
     RobotLine {
         robot: index + 1,
         label,

@@ -52,8 +52,10 @@ impl Track {
     }
 }
 
+type Reading = fn(&Robot) -> f64;
+
 /// What the page shows of a robot, under the names that the script knows.
-const ROBOT_TRACKS: [(&str, fn(&Robot) -> f64); 10] = [
+const ROBOT_TRACKS: [(&str, Reading); 10] = [
     ("x", |it| it.x),
     ("y", |it| it.y),
     ("heading", |it| it.heading),
@@ -82,7 +84,8 @@ impl RobotReel {
         let tracks = crate::stats::entry(&mut self.readings, keyword);
         talk.push_str(keyword);
         for (place, word) in rest.split(' ').skip(1).enumerate() {
-            let millionths = word.parse().ok().filter(|value: &f64| value.abs() < 1e6).map(|value| rint(value * 1e6) as i64);
+            let millionths =
+                word.parse().ok().filter(|value: &f64| value.abs() < 1e6).map(|value| rint(value * 1e6) as i64);
             // Only what the script will write back to the letter is taken out.
             match millionths.filter(|millionths| (*millionths as f64 / 1e6).to_string() == word) {
                 Some(millionths) => {
@@ -144,7 +147,11 @@ impl GameReel {
             for line in conversation(frame, index) {
                 for text in line.text.lines().map(safe::line) {
                     talk.push_str(mark(line.kind));
-                    if line.kind == "received" { reel.take_readings(&text, &mut talk) } else { talk.push_str(&text) }
+                    if line.kind == "received" {
+                        reel.take_readings(&text, &mut talk)
+                    } else {
+                        talk.push_str(&text)
+                    }
                     talk.push('\n');
                 }
             }

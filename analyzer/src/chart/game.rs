@@ -149,13 +149,17 @@ impl Story<'_> {
         let mut range = up_to(lines.iter().flatten().map(|point| point.1));
         range.end *= if spread > 0 { 1.05 } else { 1.0 };
         let plot = axes(area, title, ("time (s)", time), (unit, range))?;
+        let floor = pixel(area, &plot, (0.0, 0.0)).1;
         let (mut lane, mut deaths) =
             (-(self.looks.iter().filter(|look| look.is_highlighted).count() as i32) / 2, Vec::new());
         for (robot, look) in back_to_front(self.looks) {
             let shift = if look.is_highlighted { lane * spread } else { 0 };
             lane += i32::from(look.is_highlighted);
-            let points: Vec<_> =
-                lines[robot].iter().map(|point| pixel(area, &plot, *point)).map(|(x, y)| (x, y + shift)).collect();
+            let points: Vec<_> = lines[robot]
+                .iter()
+                .map(|point| pixel(area, &plot, *point))
+                .map(|(x, y)| (x, (y + shift).min(floor)))
+                .collect();
             deaths.extend(points.last().filter(|_| self.curves[robot].death.is_some()).map(|end| (look, *end)));
             look.stroke(area, points)?;
         }
@@ -180,13 +184,13 @@ impl Story<'_> {
         let floor = Floor::draw(&area, arena.boundary, Some(arena))?;
         for (robot, look) in back_to_front(self.looks) {
             let path: Vec<_> = trails[robot].path.iter().map(|point| floor.pixel(*point)).collect();
-            // A long path would cover the floor, so it is drawn fine.
-            Look {
-                is_highlighted: look.is_highlighted && path.len() < 400,
-                dashes: if path.len() < 400 { look.dashes } else { 0 },
-                ..look.clone()
+            // A long path would cover the floor, so it is drawn faint, and shows where the robot was most.
+            match path.len() {
+                ..400 => look.stroke(&area, path)?,
+                length => path.windows(9).step_by(8).try_for_each(|piece| {
+                    area.draw(&PathElement::new(piece, look.colour.mix(0.1 + 240.0 / length as f64)))
+                })?,
             }
-            .stroke(&area, path)?;
         }
         for (robot, look) in back_to_front(self.looks).filter(|(_, look)| look.is_highlighted) {
             let Trail { path, hits } = &trails[robot];

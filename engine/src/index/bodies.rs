@@ -235,12 +235,12 @@ impl Bodies {
     /// Drops the removed bodies from `list`, and renumbers the others to match.
     #[inline(always)]
     pub fn close_up<T: Copy>(&mut self, kind: Object, list: &mut Vec<T>) {
-        if self.first_gaps[kind as usize] == usize::MAX {
+        let first_gap = std::mem::replace(&mut self.first_gaps[kind as usize], usize::MAX);
+        if first_gap == usize::MAX {
             return;
         }
-        let (slots, mut kept) =
-            (&mut self.slots[kind as usize], std::mem::replace(&mut self.first_gaps[kind as usize], usize::MAX));
-        for index in kept..list.len() {
+        let (slots, mut kept) = (&mut self.slots[kind as usize], first_gap);
+        for index in first_gap..list.len() {
             if slots[index] != NOWHERE {
                 (list[kept], slots[kept]) = (list[index], slots[index]);
                 self.blocks[slots[kept] as usize / LANES].body[slots[kept] as usize % LANES] =

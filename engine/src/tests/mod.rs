@@ -140,7 +140,8 @@ fn each_invariant_can_be_seen_to_break() {
     let world =
         World::new(Rules::default(), "boundary -9 -9 9 9\ninner_circle 1 1 0 0 9\nline 1 1 0.2 0 -3 0 3").unwrap();
     let before = State { robots: vec![Robot::new(vec2(-2.0, 0.0), 0.0, 100.0); 2], ..State::default() };
-    let cases: [(fn(&mut Robot), &str); 6] = [
+    type Spoiling = fn(&mut Robot);
+    let cases: [(Spoiling, &str); 6] = [
         (|_| {}, ""),
         (|robot| robot.vy = f64::NAN, "robot 2 has vy = NaN"),
         (|robot| robot.x = 0.0, "robot 2 is inside a wall, at (0.000, 0.000)"),

@@ -182,7 +182,7 @@ mod tests {
     #[test]
     fn short_decimals_are_short() {
         let lengths =
-            [0.0, 2.0, -0.53, 1.5708, 4e-6, 0.0523592, -0.0, f64::NAN, 1e300].map(|value| encoded(value).len());
+            [0.0, 2.0, -0.53, 0.5108, 4e-6, 0.0523592, -0.0, f64::NAN, 1e300].map(|value| encoded(value).len());
         assert_eq!(lengths, [1, 1, 2, 3, 2, 4, 9, 9, 9]);
     }
 
