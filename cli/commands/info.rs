@@ -60,8 +60,8 @@ fn as_json(log: &Log, out: &mut Out) -> Result<Status> {
     })?;
     let rules = header.rules.iter().map(|(key, value)| {
         match RULES.iter().find(|rule| rule.key == key).map(|rule| rule.show(&log.rules)) {
-            Some(choice) if choice.parse::<f64>().is_err() => (key.clone(), json!(choice)),
-            _ => (key.clone(), json!(value)),
+            Some(choice) if choice.parse::<f64>().is_err() => (key.to_string(), json!(choice)),
+            _ => (key.to_string(), json!(value)),
         }
     });
     let facts = json!({

@@ -17,7 +17,7 @@ use crate::terminal::{Interrupt, shown};
 /// Make a failing game as small as it can be while it still fails in the same way
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  rebattle shrink match.rbl -o small.rbl -- sh -c '! rebattle dump {} --events | grep -q wall-collision'"
+    after_help = "Example:\n  rebattle shrink match.rbl -o small.rbl -- sh -c '! rebattle dump {} --events | grep -q death'"
 )]
 pub struct Shrink {
     /// The log that fails

@@ -40,7 +40,7 @@ impl Contact {
 
     #[inline(always)]
     fn found(self) -> Option<Contact> {
-        (self.body.index() != Body::NONE.index()).then_some(self)
+        (self.body != Body::NONE).then_some(self)
     }
 }
 
@@ -56,29 +56,25 @@ impl Game {
         within: f64,
         itself: Body,
     ) -> Option<Contact> {
-        // Most moves come near nothing. What is done about the rest is kept out of the loops that this is inlined in.
+        // Most moves come near nothing, which is quicker to rule out than to look for what they touch.
         let (mut first, size_with_slack) = (Contact::none_within(within), size + self.world.slack);
         let rectangle = swept_box(from, velocity, size_with_slack, within);
-        let is_open = self.world.is_open(rectangle, size);
+        let is_open = self.world.is_open(simd, rectangle, size);
         if is_open != Some(true) {
             first = self.world.sweep(from, velocity, size, first);
         }
-        if is_open.is_none() || self.bodies.any_near(simd, rectangle, itself) {
-            first = self.sweep_bodies(from, velocity, size, itself, first);
+        if (is_open.is_none() || self.bodies.any_near(simd, rectangle, itself)) && velocity.dot(velocity) > 0.0 {
+            self.bodies.near(
+                simd,
+                if is_open.is_some() { rectangle } else { swept_box(from, velocity, size, first.time) },
+                itself,
+                #[inline(always)]
+                |body| self.test(body, from, velocity, size, &mut first),
+            );
         }
         #[cfg(test)]
         assert_eq!(first, self.plain_sweep(from, velocity, size, within, itself));
         first.found()
-    }
-
-    #[inline(never)]
-    fn sweep_bodies(&self, from: Vec2, velocity: Vec2, size: f64, itself: Body, mut first: Contact) -> Contact {
-        if velocity.dot(velocity) > 0.0 {
-            let rectangle = swept_box(from, velocity, size, first.time);
-            let test = |body| self.test(body, from, velocity, size, &mut first);
-            dispatch!(self.world.level, simd => self.bodies.near(simd, rectangle, itself, test));
-        }
-        first
     }
 
     /// What a point touches first along a unit vector, given the first `wall`. The time is then a distance.
@@ -111,7 +107,7 @@ impl Game {
 
     /// Whether a disc placed here touches nothing and is not outside the arena.
     pub(crate) fn has_room(&self, centre: Vec2, size: f64) -> bool {
-        let overlaps = |body: Body| (self.centre(body) - centre).length() < self.bodies.radius(body.kind) + size;
+        let overlaps = |body: Body| (self.centre(body) - centre).length() < self.bodies.radius(body.kind()) + size;
         let mut taken = false;
         dispatch!(self.world.level, simd => self.bodies.near(simd, (centre, vec2(size, size)), Body::NONE, |body| taken |= overlaps(body)));
         #[cfg(test)]
@@ -122,7 +118,7 @@ impl Game {
     /// Where a robot, a shot, a cookie or a mine is.
     #[inline(always)]
     pub(crate) fn centre(&self, body: Body) -> Vec2 {
-        match body.kind {
+        match body.kind() {
             Object::Robot => self.state.robots[body.index()].centre(),
             Object::Shot => self.state.shots[body.index()].centre(),
             Object::Cookie => self.state.cookies[body.index()].centre(),
@@ -133,7 +129,7 @@ impl Game {
 
     #[inline(always)]
     fn test(&self, body: Body, from: Vec2, velocity: Vec2, size: f64, first: &mut Contact) {
-        if let Some(time) = disc_time(self.centre(body), self.bodies.radius(body.kind) + size, from, velocity) {
+        if let Some(time) = disc_time(self.centre(body), self.bodies.radius(body.kind()) + size, from, velocity) {
             first.offer(time, body, |body| self.rank(body));
         }
     }
@@ -142,7 +138,11 @@ impl Game {
     #[cold]
     fn rank(&self, body: Body) -> Body {
         let (shift, count) = (self.state.game.seat_shift as usize, self.state.robots.len());
-        if body.kind == Object::Robot { Body::new(Object::Robot, (body.index() + count - shift) % count) } else { body }
+        if body.kind() == Object::Robot {
+            Body::new(Object::Robot, (body.index() + count - shift) % count)
+        } else {
+            body
+        }
     }
 }
 
@@ -162,12 +162,12 @@ impl Game {
     fn plain_sweep(&self, from: Vec2, velocity: Vec2, size: f64, within: f64, itself: Body) -> Contact {
         let discs = self.every_body().filter(|body| *body != itself);
         let discs = discs
-            .map(|body| (body, disc_time(self.centre(body), self.bodies.radius(body.kind) + size, from, velocity)));
+            .map(|body| (body, disc_time(self.centre(body), self.bodies.radius(body.kind()) + size, from, velocity)));
         let walls = self.world.arena().walls.iter().enumerate();
         let walls = walls.map(|(index, wall)| (Body::new(Object::Wall, index), wall.shape.time(from, velocity, size)));
         let touches = discs.chain(walls).filter_map(|(body, time)| Some(Contact { time: time?, body }));
         // Of equals, `min_by` keeps the first: the older one.
-        let order = |contact: &Contact| (contact.time, contact.body.kind as u8);
+        let order = |contact: &Contact| (contact.time, contact.body.kind() as u8);
         let first = touches
             .filter(|contact| contact.time <= within && velocity.dot(velocity) > 0.0)
             .min_by(|a, b| order(a).partial_cmp(&order(b)).unwrap());

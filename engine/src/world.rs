@@ -77,9 +77,13 @@ impl World {
     /// Whether a disc is surely clear of the walls wherever it is in a rectangle: its middle, and half its size.
     /// `None` if the rectangle is so large or so far out that [`World::slack`] is not enough for it.
     #[inline(always)]
-    pub(crate) fn is_open(&self, (middle, half): (Vec2, Vec2), size: f64) -> Option<bool> {
+    pub(crate) fn is_open<S: Simd>(&self, simd: S, (middle, half): (Vec2, Vec2), size: f64) -> Option<bool> {
+        let reach = half.x + half.y - size;
+        if let Some(is_open) = self.index.is_clear_of_few(simd, middle, reach) {
+            return Some(is_open);
+        }
         for &wall in self.index.near(middle, half)? {
-            if !self.arena.walls[usize::from(wall)].shape.is_beyond(middle, half.x + half.y - size) {
+            if !self.arena.walls[usize::from(wall)].shape.is_beyond(middle, reach) {
                 return Some(false);
             }
         }
@@ -90,8 +94,11 @@ impl World {
     #[inline(never)]
     pub(crate) fn sweep(&self, from: Vec2, velocity: Vec2, size: f64, mut first: Contact) -> Contact {
         let (middle, half) = swept_box(from, velocity, size, first.time);
-        match self.index.near(middle, half) {
-            _ if velocity.dot(velocity) == 0.0 => {}
+        if velocity.dot(velocity) == 0.0 {
+            return first;
+        }
+        // A round arena's lone wall is not worth a look in the grid.
+        match if self.arena.walls.len() == 1 { Some(&[0][..]) } else { self.index.near(middle, half) } {
             Some(walls) => walls.iter().for_each(|&wall| self.test(wall.into(), from, velocity, size, &mut first)),
             None => return self.sweep_far(from, velocity, size, first),
         }
@@ -106,13 +113,22 @@ impl World {
         first
     }
 
-    /// The first wall that a point touches along a unit vector. `likely` is a guess at it: a radar mostly sees the
-    /// wall that it saw last, and then nothing behind that need be tested.
+    /// Where a point touches one wall, if there is one of that number, along a unit vector.
     #[inline(always)]
-    pub(crate) fn ray<S: Simd>(&self, simd: S, from: Vec2, direction: Vec2, likely: usize) -> Contact {
-        let mut first = Contact::none_within(RADAR_RANGE);
-        if likely < self.arena.walls.len() {
-            self.test(likely, from, direction, 0.0, &mut first);
+    pub(crate) fn ray_to(&self, wall: usize, from: Vec2, direction: Vec2) -> Contact {
+        let mut contact = Contact::none_within(RADAR_RANGE);
+        if wall < self.arena.walls.len() {
+            self.test(wall, from, direction, 0.0, &mut contact);
+        }
+        contact
+    }
+
+    /// The first wall that a point touches along a unit vector, given one touch. Nothing behind that is tested.
+    #[inline(always)]
+    pub(crate) fn ray<S: Simd>(&self, simd: S, from: Vec2, direction: Vec2, mut first: Contact) -> Contact {
+        let likely = first.body.index();
+        if self.arena.walls.len() == 1 && likely == 0 {
+            return first;
         }
         self.index.along(
             simd,

@@ -14,36 +14,34 @@ const LANES: usize = 8;
 const SINGLE_CELL: usize = 56;
 const BODIES_PER_CELL: usize = 4;
 
-/// A thing in the arena. The order is that in which ties are settled.
+/// A thing in the arena: its kind in the high bits, and its place in that kind's list. The order is that in which
+/// ties are settled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Body {
-    pub kind: Object,
-    index: u32,
-}
+pub(crate) struct Body(u32);
 
 impl Body {
-    pub const NONE: Body = Body { kind: Object::Mine, index: u32::MAX };
+    pub const NONE: Body = Body(u32::MAX);
+    const INDEX_BITS: u32 = 29;
 
     #[inline(always)]
     pub fn new(kind: Object, index: usize) -> Body {
-        Body { kind, index: index as u32 }
+        Body((kind as u32) << Body::INDEX_BITS | (index as u32 % (1 << Body::INDEX_BITS)))
     }
 
-    /// Its place in its kind's list.
+    #[inline(always)]
+    pub fn kind(self) -> Object {
+        match self.0 >> Body::INDEX_BITS {
+            0 => Object::Robot,
+            1 => Object::Shot,
+            2 => Object::Wall,
+            3 => Object::Cookie,
+            _ => Object::Mine,
+        }
+    }
+
     #[inline(always)]
     pub fn index(self) -> usize {
-        self.index as usize
-    }
-
-    #[inline(always)]
-    fn packed(self) -> u32 {
-        self.index << 3 | self.kind as u32
-    }
-
-    #[inline(always)]
-    fn unpacked(bits: u32) -> Body {
-        use Object::*;
-        Body { kind: [Robot, Shot, Wall, Cookie, Mine, Mine, Mine, Mine][bits as usize & 7], index: bits >> 3 }
+        self.0 as usize % (1 << Body::INDEX_BITS)
     }
 }
 
@@ -89,8 +87,27 @@ impl Block {
     }
 
     #[inline(always)]
+    fn along<S: Simd>(
+        &self,
+        simd: S,
+        [from_x, from_y, dx, dy, slack]: [f32; 5],
+        range: &mut f64,
+        except: Body,
+        visit: &mut impl FnMut(Body) -> f64,
+    ) {
+        let [x, y, radius] = self.lanes(simd);
+        let (x, y) = (x - from_x, y - from_y);
+        let (ahead, aside) = (x * dx + y * dy, (x * dy - y * dx).abs());
+        let radius = radius + slack + ahead * SLACK as f32;
+        let is_met = aside.simd_le(radius) & ahead.simd_ge(-slack) & (ahead - radius).simd_le(*range as f32);
+        for lane in bits((is_met & self.is_not(simd, except)).to_bitmask()) {
+            *range = visit(Body(self.body[lane % LANES]));
+        }
+    }
+
+    #[inline(always)]
     fn is_not<S: Simd>(&self, simd: S, body: Body) -> mask32x8<S> {
-        u32x8::load_array(simd, self.body).simd_ne(body.packed())
+        u32x8::load_array(simd, self.body).simd_ne(body.0)
     }
 }
 
@@ -172,7 +189,7 @@ impl Bodies {
 
     #[inline(always)]
     pub fn contains(&self, body: Body) -> bool {
-        self.slots[body.kind as usize][body.index()] != NOWHERE
+        self.slots[body.kind() as usize][body.index()] != NOWHERE
     }
 
     fn insert(&mut self, body: Body, centre: Vec2) {
@@ -186,23 +203,23 @@ impl Bodies {
             }
             number = self.blocks[number].next;
         }
-        let (radius, block) = (self.radius(body.kind) as f32, &mut self.blocks[number]);
+        let (radius, block) = (self.radius(body.kind()) as f32, &mut self.blocks[number]);
         let lane = block.used.trailing_ones() as usize % LANES;
         (block.x[lane], block.y[lane], block.radius[lane], block.body[lane]) =
-            (centre.x as f32, centre.y as f32, radius, body.packed());
+            (centre.x as f32, centre.y as f32, radius, body.0);
         block.used |= 1 << lane;
-        self.slots[body.kind as usize][body.index()] = (number * LANES + lane) as u32;
+        self.slots[body.kind() as usize][body.index()] = (number * LANES + lane) as u32;
         self.count += 1;
     }
 
     /// Takes a body out. It keeps its place in its list until [`Bodies::close_up`].
     pub fn remove(&mut self, body: Body) {
-        let slot = std::mem::replace(&mut self.slots[body.kind as usize][body.index()], NOWHERE) as usize;
+        let slot = std::mem::replace(&mut self.slots[body.kind() as usize][body.index()], NOWHERE) as usize;
         let (number, block) = (slot / LANES, &mut self.blocks[slot / LANES]);
         (block.radius[slot % LANES], block.body[slot % LANES]) = (f32::NAN, u32::MAX);
         block.used &= !(1 << (slot % LANES));
         self.count -= 1;
-        self.first_gaps[body.kind as usize] = self.first_gaps[body.kind as usize].min(body.index());
+        self.first_gaps[body.kind() as usize] = self.first_gaps[body.kind() as usize].min(body.index());
         if block.used == 0 && number != block.cell {
             let (mut before, after) = (block.cell, std::mem::replace(&mut block.next, usize::MAX));
             while self.blocks[before].next != number {
@@ -219,13 +236,14 @@ impl Bodies {
 
     #[inline(always)]
     pub fn move_to<S: Simd>(&mut self, simd: S, body: Body, centre: Vec2) {
-        let slot = self.slots[body.kind as usize][body.index()] as usize;
+        let slot = self.slots[body.kind() as usize][body.index()] as usize;
         let block = &mut self.blocks[slot / LANES];
         if self.has_one_cell || self.grid.cell(centre) == block.cell {
-            // The next query loads whole rows, and would wait long for a store to a single lane.
+            // The next query loads whole rows, and would wait long for a store to a single lane. Adding zero keeps
+            // the compiler from making this a masked store, which is as bad.
             let ([x, y, _], others) = (block.lanes(simd), block.is_not(simd, body));
-            others.select(x, f32x8::splat(simd, centre.x as f32)).store_array(&mut block.x);
-            others.select(y, f32x8::splat(simd, centre.y as f32)).store_array(&mut block.y);
+            others.select(x + 0.0, f32x8::splat(simd, centre.x as f32)).store_array(&mut block.x);
+            others.select(y + 0.0, f32x8::splat(simd, centre.y as f32)).store_array(&mut block.y);
         } else {
             self.remove(body);
             self.insert(body, centre);
@@ -243,8 +261,7 @@ impl Bodies {
         for index in first_gap..list.len() {
             if slots[index] != NOWHERE {
                 (list[kept], slots[kept]) = (list[index], slots[index]);
-                self.blocks[slots[kept] as usize / LANES].body[slots[kept] as usize % LANES] =
-                    Body::new(kind, kept).packed();
+                self.blocks[slots[kept] as usize / LANES].body[slots[kept] as usize % LANES] = Body::new(kind, kept).0;
                 kept += 1;
             }
         }
@@ -309,7 +326,7 @@ impl Bodies {
             #[inline(always)]
             |block, lanes| {
                 for lane in bits(lanes.to_bitmask()) {
-                    visit(Body::unpacked(block.body[lane % LANES]));
+                    visit(Body(block.body[lane % LANES]));
                 }
             },
         );
@@ -330,7 +347,10 @@ impl Bodies {
         let slack = SLACK * (taxicab(from) + self.largest_radius);
         let probe = [from.x as f32, from.y as f32, direction.x as f32, direction.y as f32, slack as f32];
         if self.has_one_cell {
-            return self.along_in_cell(simd, 0, probe, &mut range, except, &mut visit);
+            for block in &self.blocks {
+                block.along(simd, probe, &mut range, except, &mut visit);
+            }
+            return;
         }
 
         // Take strips of cells across the axis on which the ray moves most, and in each the cells that it passes.
@@ -349,37 +369,17 @@ impl Bodies {
             let leaves = if strip == last { range } else { min((ahead + margin) * per_step, range) };
             let (ends, spread) = ((side + drift * enters, side + drift * leaves), margin + SLACK * leaves);
             for across in minor.cell(min(ends.0, ends.1) - spread)..minor.cell(max(ends.0, ends.1) + spread) + 1 {
-                self.along_in_cell(simd, strip * stride + across * side_stride, probe, &mut range, except, &mut visit);
+                let mut number = strip * stride + across * side_stride;
+                while let Some(block) = self.blocks.get(number) {
+                    block.along(simd, probe, &mut range, except, &mut visit);
+                    number = block.next;
+                }
             }
             enters = max((ahead - margin) * per_step, 0.0);
             if strip == last || enters > range {
                 return;
             }
             strip = if forwards { strip + 1 } else { strip - 1 };
-        }
-    }
-
-    #[inline(always)]
-    fn along_in_cell<S: Simd>(
-        &self,
-        simd: S,
-        mut number: usize,
-        probe: [f32; 5],
-        range: &mut f64,
-        except: Body,
-        visit: &mut impl FnMut(Body) -> f64,
-    ) {
-        let [from_x, from_y, dx, dy, slack] = probe;
-        while let Some(block) = self.blocks.get(number) {
-            let [x, y, radius] = block.lanes(simd);
-            let (x, y) = (x - from_x, y - from_y);
-            let (ahead, aside) = (x * dx + y * dy, (x * dy - y * dx).abs());
-            let radius = radius + slack + ahead * SLACK as f32;
-            let is_met = aside.simd_le(radius) & ahead.simd_ge(-slack) & (ahead - radius).simd_le(*range as f32);
-            for lane in bits((is_met & block.is_not(simd, except)).to_bitmask()) {
-                *range = visit(Body::unpacked(block.body[lane % LANES]));
-            }
-            number = block.next;
         }
     }
 }

@@ -62,8 +62,18 @@ struct Block {
     radius: [f32; LANES],
 }
 
+impl Block {
+    #[inline(always)]
+    fn rows<S: Simd>(&self, simd: S) -> [f32x16<S>; 6] {
+        let load = |row| f32x16::load_array(simd, row);
+        [load(self.x), load(self.y), load(self.half_x), load(self.half_y), load(self.half_length), load(self.radius)]
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct WallIndex {
+    /// If there are so few walls that trying all beats the grid: the only inner circle, or else one round the arena.
+    pen: Option<(Vec2, f64)>,
     /// The centres and radii of the inner circles, which come first and have no capsule.
     inner_circles: Vec<(Vec2, f64)>,
     blocks: Vec<Block>,
@@ -103,6 +113,7 @@ impl WallIndex {
         let sizes = capsules.iter().map(|c| taxicab(c.middle) + taxicab(c.half) + c.radius);
         let circle_sizes = arena.walls.iter().map_while(inner_circle).map(|(centre, radius)| taxicab(centre) + radius);
         let mut index = WallIndex {
+            pen: None,
             inner_circles: arena.walls.iter().map_while(inner_circle).collect(),
             blocks: blocks.collect(),
             extent: sizes.chain(circle_sizes).fold(taxicab(area.low) + taxicab(area.high), max),
@@ -111,6 +122,9 @@ impl WallIndex {
             nearby: Vec::new(),
             reach,
         };
+        if index.inner_circles.len() <= 1 && index.blocks.len() <= 1 {
+            index.pen = index.inner_circles.first().copied().or(Some((Vec2::default(), index.extent)));
+        }
         index.fill_grid(arena, &capsules);
         index
     }
@@ -167,6 +181,20 @@ impl WallIndex {
         }
     }
 
+    /// Whether a disc is surely clear of the walls, if they are few and it is within their extent.
+    #[inline(always)]
+    pub fn is_clear_of_few<S: Simd>(&self, simd: S, point: Vec2, size: f64) -> Option<bool> {
+        let (centre, radius) = self.pen?;
+        if (point - centre).dot(point - centre) >= (radius - size) * (radius - size).abs() {
+            return (taxicab(point) + size <= self.extent).then_some(false);
+        }
+        let Some(block) = self.blocks.first() else { return Some(true) };
+        let [x, y, half_x, half_y, half_length, radius] = block.rows(simd);
+        let (x, y, radius) = (x - point.x as f32, y - point.y as f32, radius + size as f32);
+        let is_about = (x * x + y * y).simd_le((radius + half_length) * (radius + half_length));
+        Some(!(is_about & (x * half_y - y * half_x).abs().simd_le(radius * half_length)).any_true())
+    }
+
     /// Visits every wall but `except` that a disc of radius `size` may touch within `range` along the unit `direction`.
     #[inline(always)]
     pub fn along<S: Simd>(
@@ -192,18 +220,13 @@ impl WallIndex {
         let [from_x, from_y, dx, dy] = [from.x as f32, from.y as f32, direction.x as f32, direction.y as f32];
         let (size, half_way) = (size as f32, range as f32 / 2.0);
         for (number, block) in self.blocks.iter().enumerate() {
-            let (x, y) = (
-                f32x16::load_array(simd, block.x) - (from_x + dx * half_way),
-                f32x16::load_array(simd, block.y) - (from_y + dy * half_way),
-            );
-            let (half_x, half_y) = (f32x16::load_array(simd, block.half_x), f32x16::load_array(simd, block.half_y));
-            let (radius, slant) = (f32x16::load_array(simd, block.radius) + size, (half_x * dy - half_y * dx).abs());
+            let [x, y, half_x, half_y, half_length, radius] = block.rows(simd);
+            let (x, y) = (x - (from_x + dx * half_way), y - (from_y + dy * half_way));
+            let (radius, slant) = (radius + size, (half_x * dy - half_y * dx).abs());
             // The way and the capsule are apart if they are so across the way, along it, or across the capsule.
             let across = (x * dy - y * dx).abs().simd_le(radius + slant);
             let along = (x * dx + y * dy).abs().simd_le(radius + half_way + (half_x * dx + half_y * dy).abs());
-            let reaches = (x * half_y - y * half_x)
-                .abs()
-                .simd_le(radius * f32x16::load_array(simd, block.half_length) + slant * half_way);
+            let reaches = (x * half_y - y * half_x).abs().simd_le(radius * half_length + slant * half_way);
             let first = self.inner_circles.len() + number * LANES;
             let known = 1 << except.wrapping_sub(first).min(LANES);
             for lane in bits((across & along & reaches).to_bitmask() & !known) {

@@ -38,7 +38,7 @@ impl Game {
             self.put(simd, index, centre + velocity * time);
             left -= time;
             self.run_into(index, contact.body, epsilon);
-            if contact.body.kind == Object::Robot || !self.state.robots[index].is_alive() || left <= 0.0 {
+            if contact.body.kind() == Object::Robot || !self.state.robots[index].is_alive() || left <= 0.0 {
                 return;
             }
         }
@@ -53,7 +53,7 @@ impl Game {
 
     #[cold]
     fn run_into(&mut self, index: usize, other: Body, nudge: f64) {
-        let (kind, change) = match other.kind {
+        let (kind, change) = match other.kind() {
             Object::Wall => return self.bounce_off_wall(index, other.index(), nudge),
             Object::Robot => return self.bounce_off_robot(index, other.index()),
             Object::Shot => {
@@ -64,7 +64,7 @@ impl Game {
             Object::Mine => (EventKind::MineHit, -self.state.mines[other.index()].energy),
         };
         self.bodies.remove(other);
-        self.report_collision(index, other.kind, self.centre(other) - self.state.robots[index].centre());
+        self.report_collision(index, other.kind(), self.centre(other) - self.state.robots[index].centre());
         self.change_energy(Event::of(kind, index), change);
     }
 

@@ -34,8 +34,13 @@ impl Game {
         }
         for &index in &self.seated {
             let outlook = &mut self.outlooks[index];
+            // A radar mostly sees the wall that it saw last.
             outlook.wall =
-                self.world.ray(simd, self.state.robots[index].centre(), outlook.beam, outlook.wall.body.index());
+                self.world.ray_to(outlook.wall.body.index(), self.state.robots[index].centre(), outlook.beam);
+        }
+        for &index in &self.seated {
+            let outlook = &mut self.outlooks[index];
+            outlook.wall = self.world.ray(simd, self.state.robots[index].centre(), outlook.beam, outlook.wall);
         }
     }
 
@@ -54,19 +59,20 @@ impl Game {
                 self.output.send(index, Message::RotationReached { parts });
             }
             robot.shot_energy = min(robot.shot_energy + rules.shot_recharge * dt, rules.shot_max_energy);
-            let velocity = robot.next_velocity(rules, self.outlooks[index].ahead, dt);
-            self.look(simd, index, time);
-            self.state.robots[index].set_velocity(velocity);
+            // It is told the speed that it had before.
+            let speed = robot.velocity().length();
+            robot.set_velocity(robot.next_velocity(rules, self.outlooks[index].ahead, dt));
+            self.look(simd, index, time, speed);
             self.move_robot(simd, index, dt);
         }
     }
 
     #[inline(always)]
-    fn look<S: Simd>(&mut self, simd: S, index: usize, time: f64) {
+    fn look<S: Simd>(&mut self, simd: S, index: usize, time: f64, speed: f64) {
         let (rules, robot) = (self.world.rules(), &self.state.robots[index]);
         let Outlook { beam, wall, .. } = self.outlooks[index];
         let seen = self.ray(simd, robot.centre(), beam, wall, Body::new(Object::Robot, index));
-        let (distance, object) = seen.map_or((RADAR_RANGE, None), |seen| (seen.time, Some(seen.body.kind)));
+        let (distance, object) = seen.map_or((RADAR_RANGE, None), |seen| (seen.time, Some(seen.body.kind())));
         self.output.send(index, Message::Radar { distance, object, angle: robot.radar });
         if let (Some(seen), Some(Object::Robot)) = (seen, object) {
             let other = &self.state.robots[seen.body.index()];
@@ -80,7 +86,7 @@ impl Game {
         if rules.send_coordinates != 0 {
             self.output.send(index, Message::Coordinates { x, y, heading });
         }
-        self.output.send(index, Message::Info { time, speed: robot.velocity().length(), cannon: robot.cannon });
+        self.output.send(index, Message::Info { time, speed, cannon: robot.cannon });
     }
 }
 

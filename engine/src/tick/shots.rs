@@ -39,7 +39,7 @@ impl Game {
         let centre = self.state.robots[shooter].centre();
         let contact = dispatch!(self.world.level, simd => self.sweep(simd, centre, aim, size, barrel, Body::new(Object::Robot, shooter)));
         match contact.map(|contact| contact.body) {
-            Some(other) if other.kind == Object::Shot => self.merge(other, shot),
+            Some(other) if other.kind() == Object::Shot => self.merge(other, shot),
             Some(target) => self.strike(shot, target),
             None => {}
         }
@@ -68,7 +68,7 @@ impl Game {
 
     #[cold]
     fn stop_shot(&mut self, shot: Body, target: Body) {
-        if target.kind == Object::Shot {
+        if target.kind() == Object::Shot {
             self.bodies.remove(target);
             self.merge(shot, &{ self.state.shots[target.index()] });
         } else {
@@ -79,7 +79,7 @@ impl Game {
 
     /// What a shot does to anything but another shot.
     pub(super) fn strike(&mut self, shot: &Shot, target: Body) {
-        let kind = match target.kind {
+        let kind = match target.kind() {
             Object::Robot => {
                 let robot = target.index();
                 self.report_collision(robot, Object::Shot, shot.centre() - self.centre(target));

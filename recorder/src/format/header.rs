@@ -1,5 +1,6 @@
 //! What a log says before its first game.
 
+use compact_str::CompactString;
 use rebattle_engine::fields::{Kind, TABLES};
 use rebattle_engine::math::vec2;
 use rebattle_engine::{PHYSICS_VERSION, RULES, Rule, Rules, Starts};
@@ -15,10 +16,10 @@ pub struct Header {
     pub program_version: String,
     /// What a tick computed in that program; 0 for a log made from the original's text log.
     pub physics_version: u32,
-    /// Each rule's key and value.
-    pub rules: Vec<(String, f64)>,
+    /// Each rule's key and value. Names are kept inline: allocating them all would take as long as twenty ticks.
+    pub rules: Vec<(CompactString, f64)>,
     /// For each table of the state, each field's name and whether it is a real.
-    pub fields: [Vec<(String, bool)>; 5],
+    pub fields: [Vec<(CompactString, bool)>; 5],
     /// The arenas, in the order in which games cycle through them.
     pub arenas: Vec<ArenaEntry>,
     /// The roster.
@@ -105,7 +106,7 @@ impl Header {
             rules: RULES.iter().map(|rule| (rule.key.into(), rule.get(rules))).collect(),
             fields: TABLES
                 .each_ref()
-                .map(|table| table.fields.iter().map(|it| (it.name.clone(), it.kind == Kind::Real)).collect()),
+                .map(|table| table.fields.iter().map(|it| (it.name.as_str().into(), it.kind == Kind::Real)).collect()),
             arenas,
             robots,
             seed,
