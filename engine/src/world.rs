@@ -97,8 +97,7 @@ impl World {
         if velocity.dot(velocity) == 0.0 {
             return first;
         }
-        // A round arena's lone wall is not worth a look in the grid.
-        match if self.arena.walls.len() == 1 { Some(&[0][..]) } else { self.index.near(middle, half) } {
+        match self.index.near(middle, half) {
             Some(walls) => walls.iter().for_each(|&wall| self.test(wall.into(), from, velocity, size, &mut first)),
             None => return self.sweep_far(from, velocity, size, first),
         }

@@ -174,6 +174,10 @@ impl WallIndex {
     /// The walls that may reach into the rectangle `middle ± half`, if the grid knows.
     #[inline(always)]
     pub fn near(&self, middle: Vec2, half: Vec2) -> Option<&[u16]> {
+        // A round arena's lone wall is not worth a look in the grid.
+        if self.blocks.is_empty() && self.inner_circles.len() == 1 {
+            return Some(&[0]);
+        }
         match self.cells[self.grid.cell(middle)] {
             _ if max(half.x, half.y) > self.reach => None,
             [_, 0] => Some(&[]),

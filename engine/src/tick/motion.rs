@@ -1,5 +1,7 @@
 //! Moving a robot, and what it runs into.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::{Simd, dispatch};
 
 use crate::event::{Event, EventKind};
@@ -51,7 +53,7 @@ impl Game {
         self.bodies.move_to(simd, Body::new(Object::Robot, index), centre);
     }
 
-    #[cold]
+    #[inline(never)]
     fn run_into(&mut self, index: usize, other: Body, nudge: f64) {
         let (kind, change) = match other.kind() {
             Object::Wall => return self.bounce_off_wall(index, other.index(), nudge),
@@ -111,13 +113,15 @@ impl Game {
     }
 
     /// Tells a robot that it has met something that lies `towards`, and returns the side that met it.
+    #[inline(always)]
     pub(super) fn report_collision(&mut self, index: usize, object: Object, towards: Vec2) -> Material {
         let (rules, angle) = (self.world.rules(), towards.bearing() - self.state.robots[index].heading);
         self.output.send(index, Message::Collision { object, angle });
-        if wrap(angle).abs() < rules.front_size / 2.0 {
-            Material { bounce: rules.front_bounce, hardness: rules.front_hardness, protection: rules.front_protection }
-        } else {
-            Material { bounce: rules.robot_bounce, hardness: rules.robot_hardness, protection: rules.robot_protection }
-        }
+        // A wrong guess at this would only be found out after the long wait for the angle.
+        select_unpredictable(
+            wrap(angle).abs() < rules.front_size / 2.0,
+            Material { bounce: rules.front_bounce, hardness: rules.front_hardness, protection: rules.front_protection },
+            Material { bounce: rules.robot_bounce, hardness: rules.robot_hardness, protection: rules.robot_protection },
+        )
     }
 }

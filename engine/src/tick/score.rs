@@ -10,6 +10,7 @@ use crate::state::{Life, Phase};
 
 impl Game {
     /// The only way in which a robot's energy changes, so that the events add up to it.
+    #[inline(always)]
     pub(super) fn change_energy(&mut self, event: Event, change: f64) {
         let victim = event.robot.expect("energy belongs to a robot");
         let robot = &mut self.state.robots[victim.index()];

@@ -66,7 +66,7 @@ impl Game {
         }
     }
 
-    #[cold]
+    #[inline(never)]
     fn stop_shot(&mut self, shot: Body, target: Body) {
         if target.kind() == Object::Shot {
             self.bodies.remove(target);
