@@ -43,6 +43,7 @@ fn a_mistake_names_its_place_and_cause_and_leaves_no_log() {
         ),
         ("--arena", "a.arena", " ".repeat(17 << 20), "past the limit of 16777216 bytes"),
         ("--starts", "a.toml", "points = [[0, 0],\n[11.9, 0]]".into(), "line 2: point 2, (11.9, 0), is in a wall"),
+        ("--starts", "a.toml", format!("points = [{}]", "0,".repeat(1 << 20)), "past the limit of 2000000 words"),
         ("--starts", "a.toml", "points = [[0, 0], [40, 0]]".into(), "is outside the arena"),
         (
             "--starts",

@@ -7,6 +7,8 @@ use rebattle_engine::{Rule, Rules};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use crate::format::limits::TOML_TOKENS;
+
 pub(super) type Read<T> = Result<T, TextError>;
 
 /// A value, with the text that it is in.
@@ -23,6 +25,10 @@ fn line_at(text: &str, offset: usize) -> usize {
 
 /// Parses `text`, and gives its top table to `read`.
 pub(super) fn read_document<T>(text: &str, read: impl FnOnce(Value) -> Read<T>) -> Read<T> {
+    if let Some(token) = toml_parser::Source::new(text).lex().nth(TOML_TOKENS) {
+        let problem = format!("past the limit of {TOML_TOKENS} words, signs and gaps in a TOML file");
+        return Err(TextError { line: line_at(text, token.span().start()), problem });
+    }
     let table = DeTable::parse(text).map_err(|error| {
         let line = line_at(text, error.span().map_or(0, |span| span.start));
         let typed = text.lines().nth(line - 1).unwrap_or_default();

@@ -38,6 +38,8 @@ pub mod limits {
     pub const GAMES: u32 = 100_000_000;
     /// A typed file: an arena, options, a tournament, start layouts or a scenario.
     pub const TEXT_BYTES: u64 = 16 << 20;
+    /// Words, signs and gaps in a TOML file. Its parser takes some hundred bytes for each.
+    pub const TOML_TOKENS: usize = 2_000_000;
     /// A label, a name or a team.
     pub const NAME_BYTES: usize = 512;
 }
