@@ -41,7 +41,7 @@ export function showPanels({ game, frame, robot: selected }) {
   });
 
   const reel = game.robots[selected];
-  element("selected", HTMLElement).textContent = reel ? about.robots[selected].label : "Select a robot to see its state and messages";
+  element("selected", HTMLElement).textContent = reel ? about.robots[selected].label : "Select a robot for details";
   const state = Object.entries(reel ? STATE_NAMES : {}).flatMap(([track, name]) => [
     make("dt", "", name),
     make("dd", track, reel.tracks[track][frame].toFixed(3)),
