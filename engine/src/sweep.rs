@@ -4,19 +4,12 @@ use fearless_simd::{Simd, dispatch};
 
 use crate::arena::disc_time;
 use crate::game::Game;
-use crate::index::Body;
-use crate::math::{Vec2, vec2};
+use crate::index::{Area, Body};
+use crate::math::Vec2;
 use crate::message::Object;
 
 /// How far the radar sees, and what it reports when it sees nothing.
 pub(crate) const RADAR_RANGE: f64 = 1e10;
-
-/// The middle of the rectangle that holds a disc as it moves for some time, and half its size.
-#[inline(always)]
-pub(crate) fn swept_box(from: Vec2, velocity: Vec2, size: f64, time: f64) -> (Vec2, Vec2) {
-    let half_way = velocity * (time / 2.0);
-    (from + half_way, vec2(half_way.x.abs() + size, half_way.y.abs() + size))
-}
 
 /// The first thing touched so far.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,15 +51,15 @@ impl Game {
     ) -> Option<Contact> {
         // Most moves come near nothing, which is quicker to rule out than to look for what they touch.
         let (mut first, size_with_slack) = (Contact::none_within(within), size + self.world.slack);
-        let rectangle = swept_box(from, velocity, size_with_slack, within);
-        let is_open = self.world.is_open(simd, rectangle, size);
+        let area = Area::swept(from, velocity, size_with_slack, within);
+        let is_open = self.world.is_open(simd, area);
         if is_open != Some(true) {
             first = self.world.sweep(from, velocity, size, first);
         }
-        if (is_open.is_none() || self.bodies.any_near(simd, rectangle, itself)) && velocity.dot(velocity) > 0.0 {
+        if (is_open.is_none() || self.bodies.any_near(simd, area, itself)) && velocity.dot(velocity) > 0.0 {
             self.bodies.near(
                 simd,
-                if is_open.is_some() { rectangle } else { swept_box(from, velocity, size, first.time) },
+                if is_open.is_some() { area } else { Area::swept(from, velocity, size, first.time) },
                 itself,
                 #[inline(always)]
                 |body| self.test(body, from, velocity, size, &mut first),
@@ -109,7 +102,7 @@ impl Game {
     pub(crate) fn has_room(&self, centre: Vec2, size: f64) -> bool {
         let overlaps = |body: Body| (self.centre(body) - centre).length() < self.bodies.radius(body.kind()) + size;
         let mut taken = false;
-        dispatch!(self.world.level, simd => self.bodies.near(simd, (centre, vec2(size, size)), Body::NONE, |body| taken |= overlaps(body)));
+        dispatch!(self.world.level, simd => self.bodies.near(simd, Area::swept(centre, Vec2::default(), size, 0.0), Body::NONE, |body| taken |= overlaps(body)));
         #[cfg(test)]
         assert_eq!(taken, self.every_body().any(overlaps));
         !taken && self.world.has_room(centre, size)

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use fearless_simd::{Level, Simd, dispatch};
 
 use crate::arena::Arena;
-use crate::index::{Body, WallIndex};
+use crate::index::{Area, Body, WallIndex};
 use crate::math::{Vec2, max, vec2};
 use crate::message::Object;
 use crate::rules::Rules;
-use crate::sweep::{Contact, RADAR_RANGE, swept_box};
+use crate::sweep::{Contact, RADAR_RANGE};
 use crate::text::TextError;
 
 /// The rules and the arena of a game. Any number of games can share one.
@@ -74,11 +74,10 @@ impl World {
         self.sweep(from, to - from, size, Contact::none_within(1.0)).body == Body::NONE
     }
 
-    /// Whether a disc is surely clear of the walls wherever it is in a rectangle: its middle, and half its size.
-    /// `None` if the rectangle is so large or so far out that [`World::slack`] is not enough for it.
+    /// Whether a disc is surely clear of the walls wherever it is in an area.
+    /// `None` if the area is so large or so far out that [`World::slack`] is not enough for it.
     #[inline(always)]
-    pub(crate) fn is_open<S: Simd>(&self, simd: S, (middle, half): (Vec2, Vec2), size: f64) -> Option<bool> {
-        let reach = half.x + half.y - size;
+    pub(crate) fn is_open<S: Simd>(&self, simd: S, Area { middle, half, reach }: Area) -> Option<bool> {
         if let Some(is_open) = self.index.is_clear_of_few(simd, middle, reach) {
             return Some(is_open);
         }
@@ -93,7 +92,7 @@ impl World {
     /// The first wall that a moving disc touches, if that is sooner than `first`.
     #[inline(never)]
     pub(crate) fn sweep(&self, from: Vec2, velocity: Vec2, size: f64, mut first: Contact) -> Contact {
-        let (middle, half) = swept_box(from, velocity, size, first.time);
+        let Area { middle, half, .. } = Area::swept(from, velocity, size, first.time);
         if velocity.dot(velocity) == 0.0 {
             return first;
         }

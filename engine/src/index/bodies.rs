@@ -4,7 +4,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8, u32x8};
 
-use super::{Grid, SLACK, bits, taxicab};
+use super::{Area, Grid, SLACK, bits, taxicab};
 use crate::arena::Boundary;
 use crate::math::{Vec2, max, min, vec2};
 use crate::message::Object;
@@ -80,10 +80,10 @@ impl Block {
     }
 
     #[inline(always)]
-    fn near<S: Simd>(&self, simd: S, [middle_x, middle_y, half_x, half_y]: [f32; 4], except: Body) -> mask32x8<S> {
+    fn near<S: Simd>(&self, simd: S, [middle_x, middle_y, reach]: [f32; 3], except: Body) -> mask32x8<S> {
         let [x, y, radius] = self.lanes(simd);
-        let gap = ((x - middle_x).abs() - half_x).max((y - middle_y).abs() - half_y);
-        gap.simd_le(radius) & self.is_not(simd, except)
+        let (x, y, reach) = (x - middle_x, y - middle_y, radius + reach);
+        (x * x + y * y).simd_le(reach * reach) & self.is_not(simd, except)
     }
 
     #[inline(always)]
@@ -203,7 +203,7 @@ impl Bodies {
             }
             number = self.blocks[number].next;
         }
-        let (radius, block) = (self.radius(body.kind()) as f32, &mut self.blocks[number]);
+        let (radius, block) = ((self.radius(body.kind()) * (1.0 + SLACK)) as f32, &mut self.blocks[number]);
         let lane = block.used.trailing_ones() as usize % LANES;
         (block.x[lane], block.y[lane], block.radius[lane], block.body[lane]) =
             (centre.x as f32, centre.y as f32, radius, body.0);
@@ -269,17 +269,17 @@ impl Bodies {
         slots.truncate(kept);
     }
 
-    /// Calls `scan` with each block that may hold a body which reaches into the rectangle `middle ± half`, and with
+    /// Calls `scan` with each block that may hold a body which reaches into `area`, and with
     /// the lanes of those bodies, but for `except`.
     #[inline(always)]
     fn scan_near<S: Simd>(
         &self,
         simd: S,
-        (middle, half): (Vec2, Vec2),
+        Area { middle, half, reach }: Area,
         except: Body,
         mut scan: impl FnMut(&Block, mask32x8<S>),
     ) {
-        let probe = [middle.x as f32, middle.y as f32, half.x as f32, half.y as f32];
+        let probe = [middle.x as f32, middle.y as f32, reach as f32];
         if self.has_one_cell {
             for block in &self.blocks {
                 scan(block, block.near(simd, probe, except));
@@ -299,14 +299,13 @@ impl Bodies {
         }
     }
 
-    /// Whether any body but `except` may reach into a rectangle, given as its middle and half its size, which
-    /// must allow for rounding.
+    /// Whether any body but `except` may reach into an area, which must allow for rounding.
     #[inline(always)]
-    pub fn any_near<S: Simd>(&self, simd: S, rectangle: (Vec2, Vec2), except: Body) -> bool {
+    pub fn any_near<S: Simd>(&self, simd: S, area: Area, except: Body) -> bool {
         let mut any = mask32x8::splat(simd, false);
         self.scan_near(
             simd,
-            rectangle,
+            area,
             except,
             #[inline(always)]
             |_, lanes| any |= lanes,
@@ -316,12 +315,18 @@ impl Bodies {
 
     /// Visits those bodies.
     #[inline(always)]
-    pub fn near<S: Simd>(&self, simd: S, (middle, half): (Vec2, Vec2), except: Body, mut visit: impl FnMut(Body)) {
+    pub fn near<S: Simd>(
+        &self,
+        simd: S,
+        Area { middle, half, reach }: Area,
+        except: Body,
+        mut visit: impl FnMut(Body),
+    ) {
         let slack = SLACK * (taxicab(middle) + half.x + half.y + self.largest_radius);
-        let rectangle = (middle, half + vec2(slack, slack));
+        let area = Area { middle, half: half + vec2(slack, slack), reach: reach + slack };
         self.scan_near(
             simd,
-            rectangle,
+            area,
             except,
             #[inline(always)]
             |block, lanes| {

@@ -10,10 +10,29 @@ pub(crate) use walls::WallIndex;
 use std::ops::Range;
 
 use crate::arena::Boundary;
-use crate::math::{Vec2, max, min};
+use crate::math::{Vec2, max, min, vec2};
 
 /// The filters work in `f32`, whose steps are 1.2e-7 of a value. They allow this share of every size involved.
 const SLACK: f64 = 4e-6;
+
+/// Where a moving disc may be: within the rectangle `middle ± half`, and within `reach` of its middle.
+#[derive(Clone, Copy)]
+pub(crate) struct Area {
+    pub middle: Vec2,
+    pub half: Vec2,
+    pub reach: f64,
+}
+
+impl Area {
+    #[inline(always)]
+    pub fn swept(from: Vec2, velocity: Vec2, size: f64, time: f64) -> Area {
+        let half_way = velocity * (time / 2.0);
+        let (x, y) = (half_way.x.abs(), half_way.y.abs());
+        // At least its length, and at most 9% more, with no square root.
+        let length = max(x, y) + 0.415 * min(x, y);
+        Area { middle: from + half_way, half: vec2(x + size, y + size), reach: length + size }
+    }
+}
 
 #[inline(always)]
 fn taxicab(vector: Vec2) -> f64 {
