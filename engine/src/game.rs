@@ -87,6 +87,8 @@ impl Game {
         self.output.inboxes.iter_mut().for_each(Vec::clear);
         self.output.events.clear();
         self.output.hash = 0;
+        // The division is done by the time that the commands are.
+        let dt = f64::from(dt_us) / 1e6;
         if self.state.game.phase != Phase::Over {
             for seat in 0..self.seated.len() {
                 let robot = self.seated[seat];
@@ -95,15 +97,15 @@ impl Game {
                 }
             }
         }
-        self.play_and_digest(dt_us)
+        self.play_and_digest(dt_us, dt)
     }
 
     /// The rest of a tick, after the commands. All that is hot is inlined here, once for each kind of CPU.
-    fn play_and_digest(&mut self, dt_us: u32) -> u64 {
+    fn play_and_digest(&mut self, dt_us: u32, dt: f64) -> u64 {
         dispatch!(self.world.level, simd => {
             match self.state.game.phase {
                 Phase::Ready => self.announce(),
-                Phase::Playing => self.play(simd, dt_us),
+                Phase::Playing => self.play(simd, dt_us, dt),
                 Phase::Over => {}
             }
             fold(self.state.digest_with(simd), self.output.hash)
@@ -111,8 +113,8 @@ impl Game {
     }
 
     #[inline(always)]
-    fn play<S: Simd>(&mut self, simd: S, dt_us: u32) {
-        let (dt, progress) = (f64::from(dt_us) / 1e6, &mut self.state.game);
+    fn play<S: Simd>(&mut self, simd: S, dt_us: u32, dt: f64) {
+        let progress = &mut self.state.game;
         progress.tick = progress.next_tick();
         progress.time_us += u64::from(dt_us);
         self.fly_shots(simd, dt);

@@ -193,7 +193,7 @@ impl Bodies {
     }
 
     fn insert(&mut self, body: Body, centre: Vec2) {
-        let cell = self.grid.cell(centre);
+        let cell = if self.has_one_cell { 0 } else { self.grid.cell(centre) };
         let mut number = cell;
         while self.blocks[number].used == u8::MAX {
             if self.blocks[number].next == usize::MAX {

@@ -38,8 +38,12 @@ impl LoggedEvent {
     /// Whether this is how `event` would be logged.
     #[inline]
     pub fn matches(&self, event: &Event) -> bool {
+        // The first test is quicker, and leaves only halves and huge numbers to the second.
+        let rounds_to =
+            |logged: i64, real: f64| (real * 1000.0 - logged as f64).abs() < 0.5 || thousandths(real) == logged;
         (self.kind, self.robot, self.by) == (event.kind, event.robot, event.by)
-            && (self.value, self.energy) == (thousandths(event.value), thousandths(event.energy))
+            && rounds_to(self.value, event.value)
+            && rounds_to(self.energy, event.energy)
     }
 
     /// The event, with its numbers as reals again.
