@@ -41,9 +41,14 @@ impl Setup {
         derive_seed(seed, &[sequence.into(), 0, robot as u64])
     }
 
+    /// The place in `venues` of a game's arena.
+    fn arena_of(&self, game: u32) -> u32 {
+        (game - 1) % self.venues.len() as u32
+    }
+
     /// A game before its tick 0.
     fn place(&self, sequence: u32, game: u32, robots: usize) -> Result<(State, GameLabel)> {
-        let arena = (game - 1) % self.venues.len() as u32;
+        let arena = self.arena_of(game);
         let venue = &self.venues[arena as usize];
         let (placed, deal) = venue.place(robots, derive_seed(self.seed, &[sequence.into(), game.into()]))?;
         let mut state = placed.state().clone();
@@ -151,9 +156,7 @@ impl<'a> Sequence<'a> {
 
     fn opening(&self, game: u32) -> Result<(State, GameLabel)> {
         match self.openings.get(&game) {
-            Some(state) => {
-                Ok((state.clone(), GameLabel { arena: (game - 1) % self.setup.venues.len() as u32, layout: None }))
-            }
+            Some(state) => Ok((state.clone(), GameLabel { arena: self.setup.arena_of(game), layout: None })),
             None => self.setup.place(self.number, game, self.entrants.len()),
         }
     }
@@ -175,11 +178,12 @@ impl<'a> Sequence<'a> {
         let outcome = self.play_games(&mut table, &header, reminders);
 
         let Table { host, writer, programs, was_stopped, .. } = table;
-        let bytes = match outcome {
+        outcome?;
+        let bytes = if was_stopped && self.known.is_some() {
             // A tournament plays an unfinished sequence again, so that one stays a `.part`.
-            Ok(()) if was_stopped && self.known.is_some() => Vec::new(),
-            Ok(()) => writer.finish(if was_stopped { Closing::Stopped } else { Closing::Complete })?,
-            Err(error) => return Err(error),
+            Vec::new()
+        } else {
+            writer.finish(if was_stopped { Closing::Stopped } else { Closing::Complete })?
         };
         host.finish();
         let incidents =

@@ -111,20 +111,20 @@ impl WallIndex {
             if let Shape::InnerCircle { centre, radius } = wall.shape { Some((centre, radius)) } else { None }
         };
         let sizes = capsules.iter().map(|c| taxicab(c.middle) + taxicab(c.half) + c.radius);
-        let circle_sizes = arena.walls.iter().map_while(inner_circle).map(|(centre, radius)| taxicab(centre) + radius);
+        let inner_circles: Vec<_> = arena.walls.iter().map_while(inner_circle).collect();
+        let circle_sizes = inner_circles.iter().map(|&(centre, radius)| taxicab(centre) + radius);
+        let extent = sizes.chain(circle_sizes).fold(taxicab(area.low) + taxicab(area.high), max);
+        let are_few = inner_circles.len() <= 1 && capsules.len() <= LANES;
         let mut index = WallIndex {
-            pen: None,
-            inner_circles: arena.walls.iter().map_while(inner_circle).collect(),
+            pen: are_few.then(|| inner_circles.first().copied().unwrap_or((Vec2::default(), extent))),
+            inner_circles,
             blocks: blocks.collect(),
-            extent: sizes.chain(circle_sizes).fold(taxicab(area.low) + taxicab(area.high), max),
+            extent,
             grid: Grid::new(area, CELLS.min(WALLS_TIMES_CELLS / arena.walls.len().max(1))),
             cells: Vec::new(),
             nearby: Vec::new(),
             reach,
         };
-        if index.inner_circles.len() <= 1 && index.blocks.len() <= 1 {
-            index.pen = index.inner_circles.first().copied().or(Some((Vec2::default(), index.extent)));
-        }
         index.fill_grid(arena, &capsules);
         index
     }
