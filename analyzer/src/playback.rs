@@ -314,8 +314,8 @@ impl<'a> Playback<'a> {
             let (next, received) = reel.chunk.next_detail(details)?;
             (*state, *text) = (next, received.into_iter().map(str::to_owned).collect());
         } else {
-            reel.game.state().check_limits().map_err(|problem| Error::file(self.log.path(), problem))?;
-            self.is_approximate |= reel.game.step(dt_us, reel.inputs.at(tick)) as u16 != reel.chunk.digest(tick);
+            let digest = reel.chunk.play(&mut reel.game, dt_us, reel.inputs.at(tick))?;
+            self.is_approximate |= digest as u16 != reel.chunk.digest(tick);
             if self.is_approximate && self.source != Source::Approximate {
                 return Err(Error::Departs { path: self.log.path().to_owned(), game: reel.chunk.game(), tick });
             }

@@ -136,17 +136,17 @@ fn check_chunk(log: &Log, chunk: &Chunk, keyframe: State, checks: &Checks) -> Re
     let game = Game::new(log.world(chunk.label().arena)?, keyframe);
     let mut game = if details.is_some() { game } else { game.without_messages() };
     let (mut finding, mut events, mut folded) = (Finding::default(), &events[..], 0);
+    let (mut before, fatal_tick) = (checks.invariants.then(|| game.state().clone()), chunk.fatal_tick());
     for (tick, dt_us) in chunk.steps() {
-        game.state().check_limits().map_err(|problem| Error::file(log.path(), problem))?;
-        let before = (checks.invariants && finding.breach.is_none()).then(|| game.state().clone());
         // The tick in which the engine panicked is played too, so that the log reproduces the panic.
-        let digest = game.step(dt_us, inputs.at(tick));
-        if chunk.fatal_tick() == Some(tick) {
+        let digest = chunk.play(&mut game, dt_us, inputs.at(tick))?;
+        if fatal_tick == Some(tick) {
             break;
         }
         folded = fold(folded, digest);
-        if let Some(Err(violation)) = before.map(|before| invariants::check(&before, &game)) {
-            finding.breach = Some(Breach { game: chunk.game(), tick, detail: violation.detail });
+        if let Some(before) = before.as_mut().filter(|_| finding.breach.is_none()) {
+            let violation = invariants::check(&std::mem::replace(before, game.state().clone()), &game).err();
+            finding.breach = violation.map(|it| Breach { game: chunk.game(), tick, detail: it.detail });
         }
         let mut agrees = digest as u16 == chunk.digest(tick);
         for event in game.events() {

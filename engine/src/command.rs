@@ -127,7 +127,7 @@ pub struct Arguments<'a> {
 
 impl Command {
     /// The command with this place in [`VERBS`].
-    #[inline]
+    #[inline(always)]
     pub fn assemble(verb: usize, Arguments { wholes: [i, j], reals: [a, b, c, d], text }: Arguments) -> Command {
         match verb {
             0 => Command::Accelerate(a),

@@ -4,27 +4,23 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x4};
 
 use crate::fields::Record;
-use crate::state::State;
+use crate::state::{Progress, State};
 
 const LONGEST_RECORD: usize = 64;
-
-/// Both halves of the product, so that every bit of either factor reaches the low bits.
-#[inline(always)]
-fn mix(a: u64, b: u64) -> u64 {
-    let product = u128::from(a) * u128::from(b);
-    product as u64 ^ (product >> 64) as u64
-}
 
 /// Takes one more word into a running hash. The order counts.
 #[inline(always)]
 pub fn fold(hash: u64, word: u64) -> u64 {
-    mix(hash ^ word, 0x9e37_79b9_7f4a_7c15)
+    // Both halves of the product, so that every bit of the word reaches the low bits.
+    let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
+    product as u64 ^ (product >> 64) as u64
 }
 
-/// Takes in a few words, two to a multiplication.
+/// Takes in a few words for one multiplication. They are summed with each turned differently, so that a change to any one
+/// changes the sum.
 #[inline(always)]
 pub(crate) fn fold_words(hash: u64, words: &[u64]) -> u64 {
-    words.chunks(2).fold(hash, |hash, pair| mix(hash ^ pair[0], pair.get(1).unwrap_or(&0) ^ 0xbf58_476d_1ce4_e5b9))
+    fold(hash, words.iter().fold(0, |sum: u64, word| sum.rotate_left(19).wrapping_add(*word)))
 }
 
 /// Takes rows into four running sums. Every step can be undone, so a change to any one word changes its sum.
@@ -57,8 +53,11 @@ impl State {
         let State { game, robots, shots, cookies, mines } = self;
         let counts =
             u64x4::load_array(simd, [robots.len(), shots.len(), cookies.len(), mines.len()].map(|count| count as u64));
-        let sums = add_rows(simd, add_rows(simd, counts, std::slice::from_ref(game)), robots);
-        let sums = add_rows(simd, add_rows(simd, add_rows(simd, sums, shots), cookies), mines);
-        fold_words(0, &sums.to_array())
+        let sums = add_rows(simd, add_rows(simd, counts, robots), shots);
+        let sums = add_rows(simd, add_rows(simd, sums, cookies), mines);
+        // These words have only just been stored one by one, and a vector load would have to wait for them.
+        let mut progress = [0; Progress::WORDS];
+        game.write(&mut progress);
+        fold_words(fold_words(0, &progress), &sums.to_array())
     }
 }

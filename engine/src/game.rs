@@ -26,6 +26,9 @@ pub struct Game {
     pub(crate) mine_stream: Stream,
     /// The robots that have not left the arena, in seat order.
     pub(crate) seated: Vec<usize>,
+    /// For each robot of the roster, the wall that its leeway leaves out.
+    pub(crate) walls_beside: Vec<Option<usize>>,
+    /// One for each seat, and perhaps some to spare.
     pub(crate) outlooks: Vec<Outlook>,
 }
 
@@ -38,11 +41,18 @@ pub(crate) struct Output {
     hash: u64,
 }
 
+/// Marks a branch as unlikely.
+#[cold]
+#[inline]
+fn seldom() {}
+
 impl Output {
     #[inline(always)]
     pub fn send(&mut self, robot: usize, message: Message) {
         self.hash = message.fold_into(self.hash, robot);
         if let Some(inbox) = self.inboxes.get_mut(robot) {
+            // Verifying keeps none, and the robots' loop is faster with this out of its way.
+            seldom();
             inbox.push(message);
         }
     }
@@ -58,19 +68,23 @@ impl Game {
     pub fn new(world: Arc<World>, state: State) -> Game {
         let (rules, progress) = (world.rules(), &state.game);
         let radii = [rules.robot_radius, rules.shot_radius, 0.0, rules.cookie_radius, rules.mine_radius];
-        let mut game = Game {
+        let (State { robots, shots, cookies, mines, .. }, mut bodies) =
+            (&state, Bodies::new(world.arena().boundary, radii));
+        robots.iter().for_each(|robot| bodies.push(Object::Robot, (robot.life != Life::Gone).then(|| robot.centre())));
+        shots.iter().for_each(|shot| bodies.push(Object::Shot, Some(shot.centre())));
+        cookies.iter().for_each(|cookie| bodies.push(Object::Cookie, Some(cookie.centre())));
+        mines.iter().for_each(|mine| bodies.push(Object::Mine, Some(mine.centre())));
+        Game {
             output: Output { inboxes: vec![Vec::new(); state.robots.len()], ..Output::default() },
-            bodies: Bodies::new(world.arena().boundary, radii),
+            bodies,
             cookie_stream: Stream::after(progress.seed, Purpose::Cookies, progress.cookie_draws),
             mine_stream: Stream::after(progress.seed, Purpose::Mines, progress.mine_draws),
             seated: state.seats().filter(|&robot| state.robots[robot].life != Life::Gone).collect(),
+            walls_beside: vec![None; state.robots.len()],
             outlooks: vec![Outlook::UNKNOWN; state.robots.len()],
             world,
             state,
-        };
-        let State { shots, cookies, mines, .. } = &game.state;
-        game.reindex(game.seated.len() + shots.len() + cookies.len() + mines.len());
-        game
+        }
     }
 
     /// Stops keeping messages, which is faster. The digest still covers them.
@@ -126,9 +140,6 @@ impl Game {
         self.bodies.close_up(Object::Shot, &mut self.state.shots);
         self.bodies.close_up(Object::Cookie, &mut self.state.cookies);
         self.bodies.close_up(Object::Mine, &mut self.state.mines);
-        if let Some(count) = self.bodies.outgrown() {
-            self.reindex(count);
-        }
     }
 
     #[cold]
@@ -141,16 +152,6 @@ impl Game {
                 self.output.send(robot, Message::GameOption { option, value });
             }
         }
-    }
-
-    /// Builds the index of bodies anew, with room for `count`.
-    pub(crate) fn reindex(&mut self, count: usize) {
-        let (State { robots, shots, cookies, mines, .. }, bodies) = (&self.state, &mut self.bodies);
-        bodies.reset(count);
-        robots.iter().for_each(|robot| bodies.push(Object::Robot, (robot.life != Life::Gone).then(|| robot.centre())));
-        shots.iter().for_each(|shot| bodies.push(Object::Shot, Some(shot.centre())));
-        cookies.iter().for_each(|cookie| bodies.push(Object::Cookie, Some(cookie.centre())));
-        mines.iter().for_each(|mine| bodies.push(Object::Mine, Some(mine.centre())));
     }
 
     /// The rules and the arena.

@@ -53,5 +53,5 @@ pub use start::{Deal, NoRoom, Starts};
 pub use state::{Item, Life, Phase, Progress, Robot, RobotId, Shot, State, Turn, TurnMode};
 pub use world::World;
 
-/// What a tick computes. Raise it with every change that moves one bit of a state, a message or an event.
-pub const PHYSICS_VERSION: u32 = 1;
+/// What a tick computes. Raise it with every change that moves one bit of a state, a message, an event or a digest.
+pub const PHYSICS_VERSION: u32 = 2;

@@ -38,6 +38,11 @@ impl Vec2 {
         self.dot(self).sqrt()
     }
 
+    /// The length by way of the axes: at least the length, and no square root to wait for.
+    pub(crate) fn taxicab(self) -> f64 {
+        self.x.abs() + self.y.abs()
+    }
+
     /// The same direction with length 1, or zero if there is no direction.
     pub fn unit(self) -> Vec2 {
         let length = self.length();
@@ -129,9 +134,15 @@ static WHEEL: [Vec2; SPOKES] = {
     wheel
 };
 
-/// `(cos angle, sin angle)`, to within 3e-16: the nearest spoke of a table, turned by a short series.
+/// `(cos angle, sin angle)`, to within 3e-16.
 #[inline(always)]
 pub fn dir(angle: f64) -> Vec2 {
+    dirs([angle])[0]
+}
+
+/// [`dir`] of several angles at once: the nearest spoke of a table, turned by a short series.
+#[inline(always)]
+pub(crate) fn dirs<const N: usize>(angles: [f64; N]) -> [Vec2; N] {
     // A spoke's angle in two parts. The first has 24 bits, so its product with a count below 2^29 is exact.
     const STEP_HIGH: f64 = (TAU / SPOKES as f64) as f32 as f64;
     const TAU_ERROR: f64 = 2.449_293_598_294_706_4e-16;
@@ -139,22 +150,26 @@ pub fn dir(angle: f64) -> Vec2 {
     // Adding this leaves the nearest whole number in the low bits.
     const ROUNDER: f64 = (3u64 << 51) as f64;
 
-    if angle.abs() > 1e6 {
-        return distant_dir(angle);
+    let mut dirs = [Vec2::default(); N];
+    for (angle, dir) in angles.into_iter().zip(&mut dirs) {
+        let shifted = angle * (SPOKES as f64 / TAU) + ROUNDER;
+        let (spoke, count) = (WHEEL[shifted.to_bits() as usize % SPOKES], shifted - ROUNDER);
+        let rest = angle - count * STEP_HIGH - count * STEP_LOW;
+        let square = rest * rest;
+        let sin = rest + rest * square * (square * (1.0 / 120.0) - 1.0 / 6.0);
+        let cos_less_one = square * square * (1.0 / 24.0 - square * (1.0 / 720.0)) - square * 0.5;
+        *dir = spoke + (spoke * cos_less_one + spoke.perp() * sin);
     }
-    let shifted = angle * (SPOKES as f64 / TAU) + ROUNDER;
-    let (spoke, count) = (WHEEL[shifted.to_bits() as usize % SPOKES], shifted - ROUNDER);
-    let rest = angle - count * STEP_HIGH - count * STEP_LOW;
-    let square = rest * rest;
-    let sin = rest + rest * square * (square * (1.0 / 120.0) - 1.0 / 6.0);
-    let cos_less_one = square * square * (1.0 / 24.0 - square * (1.0 / 720.0)) - square * 0.5;
-    spoke + (spoke * cos_less_one + spoke.perp() * sin)
+    // Mending huge angles afterwards leaves the loop above with no branch, so that it takes the angles side by side.
+    if angles.iter().any(|angle| angle.abs() > 1e6) { with_distant_dirs(angles, dirs) } else { dirs }
 }
 
 #[cold]
-fn distant_dir(angle: f64) -> Vec2 {
-    let (sin, cos) = libm::sincos(angle);
-    vec2(cos, sin)
+fn with_distant_dirs<const N: usize>(angles: [f64; N], mut dirs: [Vec2; N]) -> [Vec2; N] {
+    for (angle, dir) in angles.into_iter().zip(&mut dirs).filter(|(angle, _)| angle.abs() > 1e6) {
+        (dir.y, dir.x) = libm::sincos(angle);
+    }
+    dirs
 }
 
 #[cfg(test)]
@@ -173,6 +188,7 @@ mod tests {
             }
         }
         assert_eq!(dir(0.0), vec2(1.0, 0.0));
+        assert_eq!(dirs([0.3, 2e9, -7.0]), [0.3, 2e9, -7.0].map(dir));
     }
 
     #[test]

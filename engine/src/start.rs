@@ -83,7 +83,6 @@ impl Game {
         });
         let (size, scale, energy) = (world.start_size(), world.arena().scale, world.rules().start_energy);
         let mut game = Game::new(world, State { game: Progress { seed, ..Progress::default() }, ..State::default() });
-        game.reindex(robots);
         for placed in 0..robots {
             let centre = match deal.as_ref().zip(starts) {
                 Some((deal, starts)) => {

@@ -278,17 +278,14 @@ impl State {
     /// Says which limit the state has passed, if any.
     #[inline]
     pub fn check_limits(&self) -> Result<(), String> {
-        let counts = [
-            ("robots", self.robots.len(), limits::ROBOTS),
-            ("shots", self.shots.len(), limits::OBJECTS),
-            ("cookies", self.cookies.len(), limits::OBJECTS),
-            ("mines", self.mines.len(), limits::OBJECTS),
-            ("ticks", self.game.tick as usize, limits::TICKS as usize),
-        ];
-        match counts.into_iter().find(|(_, count, limit)| count > limit) {
-            Some((name, count, limit)) => Err(format!("{count} {name} in a game, past the limit of {limit}")),
-            None => Ok(()),
-        }
+        let check = |name: &str, count: usize, limit: usize| {
+            if count > limit { Err(past_limit(name, count, limit)) } else { Ok(()) }
+        };
+        check("robots", self.robots.len(), limits::ROBOTS)?;
+        check("shots", self.shots.len(), limits::OBJECTS)?;
+        check("cookies", self.cookies.len(), limits::OBJECTS)?;
+        check("mines", self.mines.len(), limits::OBJECTS)?;
+        check("ticks", self.game.tick as usize, limits::TICKS as usize)
     }
 
     /// Says why the engine can't play a state from outside.
@@ -310,4 +307,9 @@ impl State {
         }
         Ok(())
     }
+}
+
+#[cold]
+fn past_limit(name: &str, count: usize, limit: usize) -> String {
+    format!("{count} {name} in a game, past the limit of {limit}")
 }

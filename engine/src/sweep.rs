@@ -2,7 +2,7 @@
 
 use fearless_simd::{Simd, dispatch};
 
-use crate::arena::disc_time;
+use crate::arena::{Course, disc_time};
 use crate::game::Game;
 use crate::index::{Area, Body};
 use crate::math::Vec2;
@@ -37,36 +37,56 @@ impl Contact {
     }
 }
 
-impl Game {
-    /// What a disc of radius `size` touches first `within` this time. It never touches `itself`.
+/// A disc of radius `size` that leaves `from` with `velocity`, and is followed `within` a time.
+#[derive(Clone, Copy)]
+pub(crate) struct Sweep {
+    pub from: Vec2,
+    pub velocity: Vec2,
+    pub size: f64,
+    pub within: f64,
+}
+
+impl Sweep {
+    /// A disc with no velocity touches nothing.
     #[inline(always)]
-    pub(crate) fn sweep<S: Simd>(
-        &self,
-        simd: S,
-        from: Vec2,
-        velocity: Vec2,
-        size: f64,
-        within: f64,
-        itself: Body,
-    ) -> Option<Contact> {
-        // Most moves come near nothing, which is quicker to rule out than to look for what they touch.
-        let (mut first, size_with_slack) = (Contact::none_within(within), size + self.world.slack);
-        let area = Area::swept(from, velocity, size_with_slack, within);
-        let is_open = self.world.is_open(simd, area);
-        if is_open != Some(true) {
-            first = self.world.sweep(from, velocity, size, first);
-        }
-        if (is_open.is_none() || self.bodies.any_near(simd, area, itself)) && velocity.dot(velocity) > 0.0 {
+    pub fn is_moving(&self) -> bool {
+        self.course().speed_squared > 0.0
+    }
+
+    #[inline(always)]
+    pub fn course(&self) -> Course {
+        Course::new(self.from, self.velocity)
+    }
+
+    /// Where it ends if it touches nothing.
+    #[inline(always)]
+    pub fn end(&self) -> Vec2 {
+        self.from + self.velocity * self.within
+    }
+
+    /// An area that it stays in.
+    #[inline(always)]
+    pub fn area(&self) -> Area {
+        Area::swept(self.from, self.velocity * self.within, self.size)
+    }
+}
+
+impl Game {
+    /// What a disc touches first, given the first `wall`. It never touches `itself`.
+    #[inline(always)]
+    pub(crate) fn sweep<S: Simd>(&self, simd: S, sweep: Sweep, wall: Contact, itself: Body) -> Option<Contact> {
+        let mut first = wall;
+        if sweep.is_moving() {
             self.bodies.near(
                 simd,
-                if is_open.is_some() { area } else { Area::swept(from, velocity, size, first.time) },
+                sweep.area(),
                 itself,
                 #[inline(always)]
-                |body| self.test(body, from, velocity, size, &mut first),
+                |body| self.test(body, sweep.course(), sweep.size, &mut first),
             );
         }
         #[cfg(test)]
-        assert_eq!(first, self.plain_sweep(from, velocity, size, within, itself));
+        assert_eq!(first, self.plain_sweep(sweep.course(), sweep.size, sweep.within, itself));
         first.found()
     }
 
@@ -89,12 +109,12 @@ impl Game {
             itself,
             #[inline(always)]
             |body| {
-                self.test(body, from, direction, 0.0, &mut first);
+                self.test(body, Course::ray(from, direction), 0.0, &mut first);
                 first.time
             },
         );
         #[cfg(test)]
-        assert_eq!(first, self.plain_sweep(from, direction, 0.0, RADAR_RANGE, itself));
+        assert_eq!(first, self.plain_sweep(Course::ray(from, direction), 0.0, RADAR_RANGE, itself));
         first.found()
     }
 
@@ -102,7 +122,7 @@ impl Game {
     pub(crate) fn has_room(&self, centre: Vec2, size: f64) -> bool {
         let overlaps = |body: Body| (self.centre(body) - centre).length() < self.bodies.radius(body.kind()) + size;
         let mut taken = false;
-        dispatch!(self.world.level, simd => self.bodies.near(simd, Area::swept(centre, Vec2::default(), size, 0.0), Body::NONE, |body| taken |= overlaps(body)));
+        dispatch!(self.world.level, simd => self.bodies.near(simd, Area::swept(centre, Vec2::default(), size), Body::NONE, |body| taken |= overlaps(body)));
         #[cfg(test)]
         assert_eq!(taken, self.every_body().any(overlaps));
         !taken && self.world.has_room(centre, size)
@@ -121,8 +141,8 @@ impl Game {
     }
 
     #[inline(always)]
-    fn test(&self, body: Body, from: Vec2, velocity: Vec2, size: f64, first: &mut Contact) {
-        if let Some(time) = disc_time(self.centre(body), self.bodies.radius(body.kind()) + size, from, velocity) {
+    fn test(&self, body: Body, course: Course, size: f64, first: &mut Contact) {
+        if let Some(time) = disc_time(self.centre(body), self.bodies.radius(body.kind()) + size, course) {
             first.offer(time, body, |body| self.rank(body));
         }
     }
@@ -152,17 +172,17 @@ impl Game {
             .filter(|body| self.bodies.contains(*body))
     }
 
-    fn plain_sweep(&self, from: Vec2, velocity: Vec2, size: f64, within: f64, itself: Body) -> Contact {
+    fn plain_sweep(&self, course: Course, size: f64, within: f64, itself: Body) -> Contact {
         let discs = self.every_body().filter(|body| *body != itself);
-        let discs = discs
-            .map(|body| (body, disc_time(self.centre(body), self.bodies.radius(body.kind()) + size, from, velocity)));
+        let discs =
+            discs.map(|body| (body, disc_time(self.centre(body), self.bodies.radius(body.kind()) + size, course)));
         let walls = self.world.arena().walls.iter().enumerate();
-        let walls = walls.map(|(index, wall)| (Body::new(Object::Wall, index), wall.shape.time(from, velocity, size)));
+        let walls = walls.map(|(index, wall)| (Body::new(Object::Wall, index), wall.shape.time(course, size)));
         let touches = discs.chain(walls).filter_map(|(body, time)| Some(Contact { time: time?, body }));
         // Of equals, `min_by` keeps the first: the older one.
         let order = |contact: &Contact| (contact.time, contact.body.kind() as u8);
         let first = touches
-            .filter(|contact| contact.time <= within && velocity.dot(velocity) > 0.0)
+            .filter(|contact| contact.time <= within && course.speed_squared > 0.0)
             .min_by(|a, b| order(a).partial_cmp(&order(b)).unwrap());
         first.unwrap_or(Contact::none_within(within))
     }

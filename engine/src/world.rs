@@ -4,13 +4,24 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use crate::arena::Arena;
+use crate::arena::{Arena, Course};
 use crate::index::{Area, Body, WallIndex};
-use crate::math::{Vec2, max, vec2};
+use crate::math::{Vec2, min};
 use crate::message::Object;
 use crate::rules::Rules;
-use crate::sweep::{Contact, RADAR_RANGE};
+use crate::sweep::{Contact, RADAR_RANGE, Sweep};
 use crate::text::TextError;
+
+/// A wall is beside a disc when the gap between them is less than this share of its radius.
+const BESIDE: f64 = 0.3;
+
+/// How far a disc can surely go, in any direction, without touching any wall but one.
+#[derive(Clone, Copy)]
+pub(crate) struct Room {
+    pub leeway: f64,
+    /// The nearest wall, if it is very near. Robots scrape along walls for seconds, and would have no leeway at all.
+    pub beside: Option<usize>,
+}
 
 /// The rules and the arena of a game. Any number of games can share one.
 #[derive(Debug)]
@@ -18,8 +29,6 @@ pub struct World {
     rules: Rules,
     arena: Arena,
     index: WallIndex,
-    /// More than the indexes' rounding can move anything, in a usual move inside the boundary.
-    pub(crate) slack: f64,
     /// The widest vector instructions that this CPU has. They only filter and hash, so any gives the same bits.
     pub(crate) level: Level,
 }
@@ -31,10 +40,7 @@ impl World {
     }
 
     pub(crate) fn from_arena(rules: Rules, arena: Arena) -> World {
-        let shot_step = rules.shot_speed * rules.update_interval;
-        let reach = max(rules.shot_radius + 0.8 * shot_step, rules.robot_radius + 0.3 * shot_step);
-        let index = WallIndex::new(&arena, reach);
-        World { slack: index.slack(), index, rules, arena, level: Level::new() }
+        World { index: WallIndex::new(&arena), rules, arena, level: Level::new() }
     }
 
     /// The rules.
@@ -50,12 +56,13 @@ impl World {
 
     /// Whether a disc placed here touches a wall.
     pub fn touches_wall(&self, centre: Vec2, size: f64) -> bool {
-        let walls = &self.arena.walls;
-        let anywhere = || walls.iter().any(|wall| wall.shape.overlaps(centre, size));
-        let Some(near) = self.index.near(centre, vec2(size, size)) else { return anywhere() };
-        let touches = near.iter().any(|&wall| walls[usize::from(wall)].shape.overlaps(centre, size));
+        let (walls, mut touches) = (&self.arena.walls, false);
+        dispatch!(self.level, simd => self.index.near(simd, Area { middle: centre, reach: size }, |wall| {
+            touches |= walls[wall].shape.overlaps(centre, size);
+            0.0
+        }));
         #[cfg(test)]
-        assert_eq!(touches, anywhere());
+        assert_eq!(touches, walls.iter().any(|wall| wall.shape.overlaps(centre, size)));
         touches
     }
 
@@ -71,44 +78,62 @@ impl World {
 
     /// Whether a disc gets straight from one point to the other without touching a wall.
     pub fn is_clear(&self, from: Vec2, to: Vec2, size: f64) -> bool {
-        self.sweep(from, to - from, size, Contact::none_within(1.0)).body == Body::NONE
+        let (step, mut first) = (to - from, Contact::none_within(1.0));
+        if step.dot(step) > 0.0 {
+            let test = |wall| self.test(wall, Course::new(from, step), size, &mut first);
+            dispatch!(self.level, simd => self.index.along(simd, (from, step.unit(), step.length()), size, usize::MAX, test));
+        }
+        first.body == Body::NONE
     }
 
-    /// Whether a disc is surely clear of the walls wherever it is in an area.
-    /// `None` if the area is so large or so far out that [`World::slack`] is not enough for it.
+    /// The first wall that a moving disc touches, and the room that it has at the end of the move if that is none.
     #[inline(always)]
-    pub(crate) fn is_open<S: Simd>(&self, simd: S, Area { middle, half, reach }: Area) -> Option<bool> {
-        if let Some(is_open) = self.index.is_clear_of_few(simd, middle, reach) {
-            return Some(is_open);
-        }
-        for &wall in self.index.near(middle, half)? {
-            if !self.arena.walls[usize::from(wall)].shape.is_beyond(middle, reach) {
-                return Some(false);
-            }
-        }
-        Some(true)
+    pub(crate) fn sweep<S: Simd>(&self, simd: S, sweep: Sweep) -> (Contact, Room) {
+        let (Area { middle, reach }, mut first) = (sweep.area(), Contact::none_within(sweep.within));
+        let (mut beside, mut least) = (None, f64::INFINITY);
+        let clearance = self.index.near(
+            simd,
+            Area { middle, reach: reach + BESIDE * sweep.size },
+            #[inline(always)]
+            |wall| {
+                if sweep.is_moving() {
+                    self.test(wall, sweep.course(), sweep.size, &mut first);
+                }
+                let clearance = self.arena.walls[wall].shape.clearance(middle);
+                if clearance < least {
+                    beside = Some(wall);
+                    return std::mem::replace(&mut least, clearance);
+                }
+                clearance
+            },
+        );
+        // Testing that wall on every move would be a waste once the disc has left it, so this leeway is kept short.
+        let most = if beside.is_some() { 2.0 * sweep.size } else { f64::INFINITY };
+        (first, Room { leeway: min(clearance - reach, most), beside })
     }
 
-    /// The first wall that a moving disc touches, if that is sooner than `first`.
-    #[inline(never)]
-    pub(crate) fn sweep(&self, from: Vec2, velocity: Vec2, size: f64, mut first: Contact) -> Contact {
-        let Area { middle, half, .. } = Area::swept(from, velocity, size, first.time);
-        if velocity.dot(velocity) == 0.0 {
-            return first;
-        }
-        match self.index.near(middle, half) {
-            Some(walls) => walls.iter().for_each(|&wall| self.test(wall.into(), from, velocity, size, &mut first)),
-            None => return self.sweep_far(from, velocity, size, first),
-        }
-        first
+    /// Whether a moving disc may touch one wall.
+    #[inline(always)]
+    pub(crate) fn may_touch(&self, wall: usize, sweep: Sweep) -> bool {
+        self.arena.walls[wall].shape.time(sweep.course(), sweep.size).is_some_and(|time| time <= sweep.within)
     }
 
-    #[inline(never)]
-    fn sweep_far(&self, from: Vec2, velocity: Vec2, size: f64, mut first: Contact) -> Contact {
-        let way = (from, velocity.unit(), velocity.length() * first.time);
-        let test = |wall| self.test(wall, from, velocity, size, &mut first);
-        dispatch!(self.level, simd => self.index.along(simd, way, size, usize::MAX, test));
-        first
+    /// How far a disc can surely go straight on without touching a wall, in [taxicab](Vec2::taxicab) length.
+    #[inline(always)]
+    pub(crate) fn free_way<S: Simd>(&self, simd: S, from: Vec2, velocity: Vec2, size: f64) -> f64 {
+        let ((range, slack), direction) = (self.index.range_and_slack(from, size), velocity.unit());
+        let mut way = range;
+        self.index.along(
+            simd,
+            (from, direction, range),
+            size,
+            usize::MAX,
+            #[inline(always)]
+            |wall| {
+                way = min(way, self.arena.walls[wall].shape.free_way(from, direction, size + slack));
+            },
+        );
+        way * direction.taxicab()
     }
 
     /// Where a point touches one wall, if there is one of that number, along a unit vector.
@@ -116,7 +141,7 @@ impl World {
     pub(crate) fn ray_to(&self, wall: usize, from: Vec2, direction: Vec2) -> Contact {
         let mut contact = Contact::none_within(RADAR_RANGE);
         if wall < self.arena.walls.len() {
-            self.test(wall, from, direction, 0.0, &mut contact);
+            self.test(wall, Course::ray(from, direction), 0.0, &mut contact);
         }
         contact
     }
@@ -125,6 +150,7 @@ impl World {
     #[inline(always)]
     pub(crate) fn ray<S: Simd>(&self, simd: S, from: Vec2, direction: Vec2, mut first: Contact) -> Contact {
         let likely = first.body.index();
+        // A round arena's lone wall leaves nothing to look for.
         if self.arena.walls.len() == 1 && likely == 0 {
             return first;
         }
@@ -134,14 +160,14 @@ impl World {
             0.0,
             likely,
             #[inline(always)]
-            |wall| self.test(wall, from, direction, 0.0, &mut first),
+            |wall| self.test(wall, Course::ray(from, direction), 0.0, &mut first),
         );
         first
     }
 
     #[inline(always)]
-    fn test(&self, wall: usize, from: Vec2, velocity: Vec2, size: f64, first: &mut Contact) {
-        if let Some(time) = self.arena.walls[wall].shape.time(from, velocity, size) {
+    fn test(&self, wall: usize, course: Course, size: f64, first: &mut Contact) {
+        if let Some(time) = self.arena.walls[wall].shape.time(course, size) {
             first.offer(time, Body::new(Object::Wall, wall), |body| body);
         }
     }

@@ -129,7 +129,7 @@ impl Log {
 
     /// One of its arenas, under any rules.
     pub fn world_under(&self, rules: &Rules, arena: u32) -> Result<Arc<World>> {
-        // Indexing the walls costs as much as a hundred ticks, and a folder's logs mostly share their arenas.
+        // Reading an arena can cost more than playing a chunk, and a folder's logs mostly share their arenas.
         static RECENT: Mutex<VecDeque<(String, Arc<World>)>> = Mutex::new(VecDeque::new());
         const KEPT: usize = 32;
         let (recent, arena) =

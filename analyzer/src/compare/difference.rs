@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use rebattle_engine::fields::{Field, Kind, TABLES};
-use rebattle_engine::math::{max, rint};
+use rebattle_engine::math::max;
 use rebattle_engine::{Event, State};
-use rebattle_recorder::{Header, Log};
+use rebattle_recorder::{Header, Log, LoggedEvent};
 use serde::Serialize;
 
 /// One value that differs.
@@ -52,8 +52,8 @@ pub(crate) fn describe_event(header: &Header, event: &Event) -> String {
     let mut text = event.kind.name().to_owned();
     text.extend(event.robot.map(|robot| format!(" {}", label(robot))));
     text.extend(event.by.map(|robot| format!(" by {}", label(robot))));
-    text.extend(event.kind.has_value().then(|| format!(", value {}", rint(event.value * 1000.0) / 1000.0)));
-    text.extend(event.kind.changes_energy().then(|| format!(", energy {:.3}", rint(event.energy * 1000.0) / 1000.0)));
+    text.extend(event.kind.has_value().then(|| format!(", value {}", LoggedEvent::rounded(event.value))));
+    text.extend(event.kind.changes_energy().then(|| format!(", energy {:.3}", LoggedEvent::rounded(event.energy))));
     text
 }
 
@@ -105,7 +105,7 @@ impl Comparer<'_> {
     pub fn events(&self, old: &[Event], new: &[Event]) -> Option<Difference> {
         let apart = |a: &Event, b: &Event| {
             let numbers = [(a.value, b.value), (a.energy, b.energy)]
-                .map(|(a, b)| (rint(a * 1000.0) / 1000.0, rint(b * 1000.0) / 1000.0));
+                .map(|(a, b)| (LoggedEvent::rounded(a), LoggedEvent::rounded(b)));
             match (a.kind, a.robot, a.by) == (b.kind, b.robot, b.by) {
                 true => numbers.into_iter().filter(|(a, b)| a != b).map(|(a, b)| error(a, b, 0.001_000_1)).reduce(max),
                 false => Some(UNLIKE),

@@ -4,8 +4,8 @@ use rebattle_engine::{Game, Phase, Rules, State};
 use rebattle_recorder::{Log, LoggedEvent};
 
 use super::{Comparer, Comparison, Context, Departure, OneStep, Outcome, Overlay};
+use crate::Result;
 use crate::playback::{Playback, Selection, Source, of_tick};
-use crate::{Error, Result};
 
 /// A start energy is a rule, but a log has it in the start state.
 fn under_new_rules(mut start: State, old: &Rules, new: &Rules) -> State {
@@ -71,17 +71,18 @@ pub(crate) fn examine_compact(log: &Log, game: u32, tick: Option<u32>) -> Result
             None => Game::new(log.world(chunk.label().arena)?, keyframe).without_messages(),
         };
         for (now, dt_us) in chunk.steps().take(chunk.ticks().len()) {
-            engine.state().check_limits().map_err(|problem| Error::file(log.path(), problem))?;
-            engine.step(dt_us, inputs.at(now));
+            chunk.play(&mut engine, dt_us, inputs.at(now))?;
             let recorded: Vec<_> = of_tick(&events, now, |event| event.tick).iter().map(LoggedEvent::event).collect();
             for event in recorded.iter().filter(|event| event.kind.changes_energy()) {
                 event.robot.into_iter().for_each(|robot| energies[robot.index()] = event.energy);
             }
             let time = chunk.time_us(now) as f64 / 1e6;
-            let logged = |energy: f64| (energy * 1000.0).round_ties_even() / 1000.0;
             overlay.add_energies(
                 time,
-                energies.iter().zip(&engine.state().robots).map(|(old, new)| [*old, new.energy].map(logged)),
+                energies
+                    .iter()
+                    .zip(&engine.state().robots)
+                    .map(|(old, new)| [*old, new.energy].map(LoggedEvent::rounded)),
             );
             if departure.is_none() && tick.is_some_and(|tick| now + 2 >= tick) {
                 context.add(log, now, inputs.at(now), recorded.iter().copied());

@@ -67,6 +67,9 @@ impl FieldErrors {
 
 impl fmt::Display for OneStep {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.ticks_differing == 0 {
+            return writeln!(f, "  one step at a time, no field, message or event differs: only the digests do");
+        }
         writeln!(f, "  one step at a time, {} of {} differ:", self.ticks_differing, counted(self.ticks, "tick"))?;
         let width = self.fields.iter().map(|field| field.name().len()).max().unwrap_or(0);
         for field in &self.fields {

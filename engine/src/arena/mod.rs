@@ -3,8 +3,8 @@
 mod parse;
 mod wall;
 
-pub(crate) use wall::disc_time;
 pub use wall::{Arc, Line, Shape, Wall};
+pub(crate) use wall::{Course, disc_time};
 
 use crate::math::Vec2;
 

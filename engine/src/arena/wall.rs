@@ -61,20 +61,41 @@ pub struct Arc {
     spokes: [Vec2; 3],
 }
 
+/// A straight motion.
+#[derive(Clone, Copy)]
+pub(crate) struct Course {
+    pub from: Vec2,
+    pub velocity: Vec2,
+    pub speed_squared: f64,
+}
+
+impl Course {
+    #[inline(always)]
+    pub fn new(from: Vec2, velocity: Vec2) -> Course {
+        Course { from, velocity, speed_squared: velocity.dot(velocity) }
+    }
+
+    /// One along a unit vector, on which a time is a distance and takes no division.
+    #[inline(always)]
+    pub fn ray(from: Vec2, direction: Vec2) -> Course {
+        Course { from, velocity: direction, speed_squared: 1.0 }
+    }
+}
+
 /// When the disc first comes within `reach` of `centre`.
 #[inline(always)]
-pub(crate) fn disc_time(centre: Vec2, reach: f64, from: Vec2, velocity: Vec2) -> Option<f64> {
+pub(crate) fn disc_time(centre: Vec2, reach: f64, Course { from, velocity, speed_squared }: Course) -> Option<f64> {
     let gap = centre - from;
-    let (closing, speed_squared) = (gap.dot(velocity), velocity.dot(velocity));
+    let closing = gap.dot(velocity);
     let discriminant = closing * closing + speed_squared * (reach * reach - gap.dot(gap));
     (closing > 0.0 && discriminant >= 0.0).then(|| max((closing - discriminant.sqrt()) / speed_squared, 0.0))
 }
 
 /// When the disc is last `reach` from `centre`.
 #[inline(always)]
-fn inner_time(centre: Vec2, reach: f64, from: Vec2, velocity: Vec2) -> Option<f64> {
+fn inner_time(centre: Vec2, reach: f64, Course { from, velocity, speed_squared }: Course) -> Option<f64> {
     let gap = centre - from;
-    let (closing, speed_squared) = (gap.dot(velocity), velocity.dot(velocity));
+    let closing = gap.dot(velocity);
     let discriminant = closing * closing + speed_squared * (reach * reach - gap.dot(gap));
     (reach >= 0.0 && discriminant >= 0.0).then(|| max((closing + discriminant.sqrt()) / speed_squared, 0.0))
 }
@@ -95,7 +116,7 @@ impl Line {
     }
 
     #[inline(always)]
-    fn time(&self, from: Vec2, velocity: Vec2, size: f64) -> Option<f64> {
+    fn time(&self, Course { from, velocity, .. }: Course, size: f64) -> Option<f64> {
         let (offset, drift) = (self.offset(from), self.along.cross(velocity));
         if offset * drift >= 0.0 {
             return None;
@@ -130,42 +151,53 @@ impl Arc {
     }
 
     #[inline(always)]
-    fn time(&self, from: Vec2, velocity: Vec2, size: f64) -> Option<f64> {
+    fn time(&self, course @ Course { from, velocity, .. }: Course, size: f64) -> Option<f64> {
         let on_arc = |time: &f64| self.spans(from + velocity * *time);
         if self.is_outside(from) {
-            let time = disc_time(self.centre, self.outer + size, from, velocity)?;
+            let time = disc_time(self.centre, self.outer + size, course)?;
             if on_arc(&time) {
                 return Some(time);
             }
         }
-        inner_time(self.centre, self.inner - size, from, velocity).filter(on_arc)
+        inner_time(self.centre, self.inner - size, course).filter(on_arc)
     }
 }
 
 impl Shape {
     /// When the disc first touches the wall. The velocity is not zero.
     #[inline(always)]
-    pub(crate) fn time(&self, from: Vec2, velocity: Vec2, size: f64) -> Option<f64> {
+    pub(crate) fn time(&self, course: Course, size: f64) -> Option<f64> {
         match self {
-            Shape::InnerCircle { centre, radius } => inner_time(*centre, radius - size, from, velocity),
-            Shape::Disc { centre, radius } => disc_time(*centre, radius + size, from, velocity),
-            Shape::Line(line) => line.time(from, velocity, size),
-            Shape::Arc(arc) => arc.time(from, velocity, size),
+            Shape::InnerCircle { centre, radius } => inner_time(*centre, radius - size, course),
+            Shape::Disc { centre, radius } => disc_time(*centre, radius + size, course),
+            Shape::Line(line) => line.time(course, size),
+            Shape::Arc(arc) => arc.time(course, size),
         }
     }
 
-    /// Whether a disc placed at `point` is surely clear of the wall: a quick test, with no square root.
+    /// How far `point` is from the wall, as if a line had no ends and an arc went all the way round.
     #[inline(always)]
-    pub(crate) fn is_beyond(&self, point: Vec2, size: f64) -> bool {
-        let square = |centre: Vec2| (point - centre).dot(point - centre);
-        let is_outside = |centre, radius: f64| square(centre) > (radius + size) * (radius + size);
-        let is_inside = |centre, radius: f64| square(centre) < (radius - size) * (radius - size).abs();
+    pub(crate) fn clearance(&self, point: Vec2) -> f64 {
         match self {
-            Shape::InnerCircle { centre, radius } => is_inside(*centre, *radius),
-            Shape::Disc { centre, radius } => is_outside(*centre, *radius),
-            Shape::Line(line) => line.offset(point).abs() > line.half_width + size,
-            Shape::Arc(arc) => is_outside(arc.centre, arc.outer) || is_inside(arc.centre, arc.inner),
+            Shape::InnerCircle { centre, radius } => radius - (point - *centre).length(),
+            Shape::Disc { centre, radius } => (point - *centre).length() - radius,
+            Shape::Line(line) => line.offset(point).abs() - line.half_width,
+            Shape::Arc(arc) => ((point - arc.centre).length() - arc.middle()).abs() - (arc.outer - arc.middle()),
         }
+    }
+
+    /// How far a disc can go along a unit vector with its [`Shape::clearance`] above its size.
+    #[inline(always)]
+    pub(crate) fn free_way(&self, from: Vec2, direction: Vec2, size: f64) -> f64 {
+        let (clearance, course) = (self.clearance(from) - size, Course::ray(from, direction));
+        let way = match self {
+            _ if clearance <= 0.0 => Some(0.0),
+            Shape::InnerCircle { .. } | Shape::Disc { .. } => self.time(course, size),
+            Shape::Line(line) => Some(clearance / line.along.cross(direction).abs()),
+            Shape::Arc(arc) if arc.is_outside(from) => disc_time(arc.centre, arc.outer + size, course),
+            Shape::Arc(arc) => inner_time(arc.centre, arc.inner - size, course),
+        };
+        way.unwrap_or(f64::INFINITY)
     }
 
     /// The direction in which the wall pushes a disc at `point`.

@@ -1,4 +1,5 @@
-//! Seeded property tests. In this build every query of the indexes is also held against a plain loop.
+//! Seeded property tests. In this build every query of the indexes is also held against a plain loop, and [`step`]
+//! holds the moves that make no query against those that do.
 
 mod chaos;
 mod reading;
@@ -9,19 +10,33 @@ use fearless_simd::{Level, Simd};
 
 use crate::fields::{Kind, TABLES};
 use crate::invariants::{self, Invariant};
-use crate::math::vec2;
+use crate::math::{Vec2, dir, vec2};
 use crate::*;
 use chaos::Chaos;
 
-/// Plays a random game, and shows `check` the state before each tick, its input, the game after it, and its digest.
-fn play(seed: u64, most_robots: usize, ticks: u32, mut check: impl FnMut(&State, &[Vec<Command>], &Game, u64)) {
+/// Plays a tick. A game that is restored from the state before it has no leeways, and so looks at every move with care;
+/// it must come to the same, with any vector instructions.
+fn step(game: &mut Game, dt_us: u32, batches: &[Vec<Command>]) {
+    let mut levels = vec![Level::baseline(), Level::new()];
+    #[cfg(target_arch = "x86_64")]
+    levels.extend(Level::new().as_avx2().map(Simd::level));
+    let mut world = World::from_arena(game.world().rules().clone(), game.world().arena().clone());
+    world.level = levels[game.state().game.tick as usize % levels.len()];
+    let mut restored = Game::new(Arc::new(world), State::from_snapshot(&game.state().snapshot()).unwrap());
+    let digests = [&mut *game, &mut restored].map(|game| game.step(dt_us, |robot| &batches[robot]));
+    assert_eq!((game.state().snapshot(), game.events()), (restored.state().snapshot(), restored.events()));
+    assert_eq!(digests[0], digests[1]);
+}
+
+/// Plays a random game, and shows `check` the state before each tick and the game after it.
+fn play(seed: u64, most_robots: usize, ticks: u32, mut check: impl FnMut(&State, &Game)) {
     let mut chaos = Chaos::new(seed);
     let (world, _, state) = chaos.game(most_robots);
     let (dt_us, mut game) = (world.rules().tick_micros(), Game::new(world, state));
     while !game.is_over() && game.state().game.tick < ticks {
         let (before, batches) = (game.state().clone(), chaos.batches(game.state().robots.len()));
-        let digest = game.step(dt_us, |robot| &batches[robot]);
-        check(&before, &batches, &game, digest);
+        step(&mut game, dt_us, &batches);
+        check(&before, &game);
     }
 }
 
@@ -29,7 +44,7 @@ fn play(seed: u64, most_robots: usize, ticks: u32, mut check: impl FnMut(&State,
 fn numbers_stay_finite_and_energy_and_points_add_up() {
     for seed in 0..150 {
         let mut ledger: Vec<f64> = Vec::new();
-        play(seed, 10, 200, |before, _, game, _| {
+        play(seed, 10, 200, |before, game| {
             // Walls without end caps, strewn at random, do let robots in.
             let outcome = invariants::check(before, game);
             assert!(
@@ -49,27 +64,45 @@ fn numbers_stay_finite_and_energy_and_points_add_up() {
 }
 
 #[test]
-fn a_restored_state_plays_on_the_same_with_any_vector_instructions() {
-    let mut levels = vec![Level::baseline(), Level::new()];
-    #[cfg(target_arch = "x86_64")]
-    levels.extend(Level::new().as_avx2().map(Simd::level));
-    for seed in 0..40 {
-        play(seed, if seed % 4 == 0 { 90 } else { 6 }, 80, |before, batches, game, digest| {
-            let rules = game.world().rules().clone();
-            let mut world = World::from_arena(rules.clone(), game.world().arena().clone());
-            world.level = levels[before.game.tick as usize % levels.len()];
-            let mut restored = Game::new(Arc::new(world), State::from_snapshot(&before.snapshot()).unwrap());
-            assert_eq!(restored.step(rules.tick_micros(), |robot| &batches[robot]), digest, "seed {seed}");
-            assert_eq!((restored.state().snapshot(), restored.events()), (game.state().snapshot(), game.events()));
-        });
+fn things_that_skim_the_walls_agree_with_the_plain_loop() {
+    // Leeways are at their tightest on a way that passes within a rounding error of a wall, or of the end of one.
+    let (mut hits, mut misses) = (0, 0);
+    for seed in 0..400 {
+        let mut chaos = Chaos::new(seed);
+        let world = World::new(Rules::default(), &chaos.arena()).unwrap();
+        let (walls, &Rules { robot_radius, shot_radius, .. }) = (&world.arena().walls, world.rules());
+        let mut skim = |size: f64, speed: f64| {
+            let spoke = dir(chaos.0.between(0.0, 7.0));
+            let (face, normal) = match &walls.get(chaos.0.below(walls.len()))?.shape {
+                Shape::InnerCircle { centre, radius } => (*centre + spoke * *radius, -spoke),
+                Shape::Disc { centre, radius } => (*centre + spoke * *radius, spoke),
+                Shape::Line(line) => (line.start + line.along.perp() * line.half_width, line.along.perp()),
+                Shape::Arc(arc) => (arc.centre + dir(arc.start) * arc.outer, dir(arc.start)),
+            };
+            let mut hair = || [0.0, 1e-13, -1e-13, 1e-7, -1e-7, 1e-3, -1e-3][chaos.0.below(7)];
+            let velocity = (normal.perp() + normal * hair()) * speed;
+            Some((face + normal * (size + hair()) - velocity * 0.5, velocity))
+        };
+        let (Some((robot, velocity)), Some((Vec2 { x, y }, Vec2 { x: vx, y: vy }))) =
+            (skim(robot_radius, 2.0), skim(shot_radius, -10.0))
+        else {
+            continue;
+        };
+        let skimmer = Robot { vx: velocity.x, vy: velocity.y, ..Robot::new(robot, velocity.bearing(), 1e3) };
+        let robots = vec![skimmer, Robot::new(vec2(1e3, 1e3), 0.0, 100.0)];
+        let shots = vec![Shot { x, y, vx, vy, energy: 1.0, ..Shot::default() }];
+        let mut game = Game::new(world.clone(), State { robots, shots, ..State::default() });
+        (0..20).for_each(|_| step(&mut game, 50_000, &[vec![], vec![]]));
+        *(if game.state().shots.is_empty() { &mut hits } else { &mut misses }) += 1;
     }
+    assert!(hits > 50 && misses > 20, "{hits} hits and {misses} misses");
 }
 
 #[test]
 fn crowds_agree_with_the_plain_loop() {
     let mut most = 0;
     for seed in 1000..1030 {
-        play(seed, 150, 60, |_, _, game, _| most = most.max(game.state().shots.len()));
+        play(seed, 150, 60, |_, game| most = most.max(game.state().shots.len()));
     }
     assert!(most > 200, "the grid was not put to the test: {most} shots");
 }
@@ -105,7 +138,7 @@ fn ties_agree_with_the_plain_loop() {
             },
         );
         for _ in 0..4 {
-            game.step(250_000, |_| &[]);
+            step(&mut game, 250_000, &vec![Vec::new(); count]);
             hits += game.events().len();
         }
     }
@@ -116,7 +149,7 @@ fn ties_agree_with_the_plain_loop() {
 fn one_bit_of_any_field_changes_the_digest() {
     let mut flips = [0; 5];
     for seed in 0..12 {
-        play(seed, 4, 40, |_, _, game, _| {
+        play(seed, 4, 40, |_, game| {
             let (snapshot, digest) = (game.state().snapshot(), game.state().digest());
             for (table, words) in snapshot.iter().enumerate().filter(|_| game.state().game.tick == 40) {
                 for (place, bit) in (0..words.len().min(80)).flat_map(|place| (0..64).map(move |bit| (place, bit))) {

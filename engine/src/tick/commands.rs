@@ -27,10 +27,16 @@ impl Game {
                 && warnings < limits::WARNINGS
             {
                 warnings += 1;
-                let text = text[..text.floor_char_boundary(WARNING_BYTES)].into();
-                self.output.send(robot, Message::Warning { kind, text });
+                self.warn(robot, kind, text);
             }
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn warn(&mut self, robot: usize, kind: Warning, text: &str) {
+        self.output
+            .send(robot, Message::Warning { kind, text: text[..text.floor_char_boundary(WARNING_BYTES)].into() });
     }
 
     /// A command during the game.
@@ -83,6 +89,7 @@ impl Game {
 
     /// A command on tick 0: from a new process, or else in answer to the end of the last game.
     #[cold]
+    #[inline(never)]
     fn prepare<'a>(&mut self, index: usize, command: &'a Command, starting_up: &mut bool) -> Obeyed<'a> {
         let robot = &mut self.state.robots[index];
         match *command {
@@ -98,6 +105,7 @@ impl Game {
     }
 
     #[cold]
+    #[inline(never)]
     fn at_any_time<'a>(&mut self, robot: usize, command: &'a Command) -> Obeyed<'a> {
         match command {
             Command::Print(_) | Command::Debug(_) | Command::Started | Command::Sent(_) => {}

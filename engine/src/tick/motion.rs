@@ -2,14 +2,16 @@
 
 use std::hint::select_unpredictable;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
+use super::out_of_line;
 use crate::event::{Event, EventKind};
 use crate::game::Game;
 use crate::index::Body;
 use crate::math::{Vec2, max, wrap};
 use crate::message::{Message, Object};
 use crate::state::RobotId;
+use crate::sweep::Sweep;
 
 /// After this many sweeps in a tick, a robot advances a little whatever is in the way, to get out of a corner.
 const PATIENT_SWEEPS: u32 = 10;
@@ -28,18 +30,42 @@ pub(super) struct Material {
 impl Game {
     #[inline(always)]
     pub(super) fn move_robot<S: Simd>(&mut self, simd: S, index: usize, dt: f64) {
-        let (body, size, epsilon) = (Body::new(Object::Robot, index), self.world.rules().robot_radius, dt / 50.0);
-        let mut left = dt;
+        let (body, sweep) = (Body::new(Object::Robot, index), self.drift(index, dt));
+        if !matches!(self.walls_beside[index], Some(wall) if self.world.may_touch(wall, sweep))
+            && self.bodies.glide(simd, body, sweep.from, sweep.velocity * dt)
+        {
+            let robot = &mut self.state.robots[index];
+            Vec2 { x: robot.x, y: robot.y } = sweep.end();
+        } else {
+            out_of_line(
+                simd,
+                #[inline(always)]
+                move || self.move_with_care(simd, index, dt),
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn drift(&self, index: usize, within: f64) -> Sweep {
+        let robot = &self.state.robots[index];
+        Sweep { from: robot.centre(), velocity: robot.velocity(), size: self.world.rules().robot_radius, within }
+    }
+
+    #[inline(always)]
+    fn move_with_care<S: Simd>(&mut self, simd: S, index: usize, dt: f64) {
+        let (body, epsilon, mut left) = (Body::new(Object::Robot, index), dt / 50.0, dt);
+        *self.bodies.leeway(body) = 0.0;
         for sweeps in 0..MOST_SWEEPS {
-            let robot = &self.state.robots[index];
-            let (centre, velocity) = (robot.centre(), robot.velocity());
-            let Some(contact) = self.sweep(simd, centre, velocity, size, left, body) else {
-                return self.put(simd, index, centre + velocity * left);
+            let sweep = self.drift(index, left);
+            let (wall, room) = self.world.sweep(simd, sweep);
+            let Some(contact) = self.sweep(simd, sweep, wall, body) else {
+                (*self.bodies.leeway(body), self.walls_beside[index]) = (room.leeway, room.beside);
+                return self.put(simd, index, sweep.end());
             };
             let time = if sweeps < PATIENT_SWEEPS { contact.time } else { max(contact.time, epsilon) };
-            self.put(simd, index, centre + velocity * time);
+            self.put(simd, index, Sweep { within: time, ..sweep }.end());
             left -= time;
-            self.run_into(index, contact.body, epsilon);
+            self.run_into(simd, index, contact.body, epsilon);
             if contact.body.kind() == Object::Robot || !self.state.robots[index].is_alive() || left <= 0.0 {
                 return;
             }
@@ -53,10 +79,10 @@ impl Game {
         self.bodies.move_to(simd, Body::new(Object::Robot, index), centre);
     }
 
-    #[inline(never)]
-    fn run_into(&mut self, index: usize, other: Body, nudge: f64) {
+    #[inline(always)]
+    fn run_into<S: Simd>(&mut self, simd: S, index: usize, other: Body, nudge: f64) {
         let (kind, change) = match other.kind() {
-            Object::Wall => return self.bounce_off_wall(index, other.index(), nudge),
+            Object::Wall => return self.bounce_off_wall(simd, index, other.index(), nudge),
             Object::Robot => return self.bounce_off_robot(index, other.index()),
             Object::Shot => {
                 self.bodies.remove(other);
@@ -70,7 +96,8 @@ impl Game {
         self.change_energy(Event::of(kind, index), change);
     }
 
-    fn bounce_off_wall(&mut self, index: usize, wall: usize, nudge: f64) {
+    #[inline(always)]
+    fn bounce_off_wall<S: Simd>(&mut self, simd: S, index: usize, wall: usize, nudge: f64) {
         let (wall, robot) = (&self.world.arena().walls[wall], &self.state.robots[index]);
         let (centre, velocity, wall_bounce, wall_hardness) =
             (robot.centre(), robot.velocity(), wall.bounce, wall.hardness);
@@ -84,7 +111,7 @@ impl Game {
         } else {
             after
         });
-        dispatch!(self.world.level, simd => self.put(simd, index, centre + normal * nudge));
+        self.put(simd, index, centre + normal * nudge);
         let injury = self.injury(kick, bounce, &material, wall_hardness);
         self.change_energy(Event::of(EventKind::WallCollision, index), -injury);
     }

@@ -2,14 +2,17 @@
 
 use fearless_simd::{Simd, dispatch};
 
+use super::out_of_line;
 use crate::event::{Event, EventKind};
 use crate::game::Game;
 use crate::index::Body;
 use crate::math::{Vec2, dir, min};
 use crate::message::Object;
 use crate::state::{RobotId, Shot};
+use crate::sweep::{Contact, Sweep};
 
 impl Game {
+    #[inline(never)]
     pub(super) fn shoot(&mut self, index: usize, wanted: f64) {
         let (rules, robot) = (self.world.rules(), &mut self.state.robots[index]);
         let energy = min(wanted, robot.shot_energy);
@@ -36,8 +39,10 @@ impl Game {
     #[cold]
     fn point_blank(&mut self, shooter: usize, shot: &Shot, aim: Vec2, size: f64, barrel: f64) {
         self.output.record(Event::of(EventKind::PointBlank, shooter));
-        let centre = self.state.robots[shooter].centre();
-        let contact = dispatch!(self.world.level, simd => self.sweep(simd, centre, aim, size, barrel, Body::new(Object::Robot, shooter)));
+        let sweep = Sweep { from: self.state.robots[shooter].centre(), velocity: aim, size, within: barrel };
+        let body = Body::new(Object::Robot, shooter);
+        let contact =
+            dispatch!(self.world.level, simd => self.sweep(simd, sweep, self.world.sweep(simd, sweep).0, body));
         match contact.map(|contact| contact.body) {
             Some(other) if other.kind() == Object::Shot => self.merge(other, shot),
             Some(target) => self.strike(shot, target),
@@ -47,26 +52,54 @@ impl Game {
 
     #[inline(always)]
     pub(crate) fn fly_shots<S: Simd>(&mut self, simd: S, dt: f64) {
-        let size = self.world.rules().shot_radius;
-        for index in 0..self.state.shots.len() {
-            let body = Body::new(Object::Shot, index);
-            if !self.bodies.contains(body) {
-                continue;
-            }
-            let shot = &self.state.shots[index];
-            let (centre, velocity) = (shot.centre(), shot.velocity());
-            match self.sweep(simd, centre, velocity, size, dt, body) {
-                None => {
-                    let (next, shot) = (centre + velocity * dt, &mut self.state.shots[index]);
-                    (shot.x, shot.y) = (next.x, next.y);
-                    self.bodies.move_to(simd, body, next);
-                }
-                Some(contact) => self.stop_shot(body, contact.body),
-            }
+        let mut next = 0;
+        while let Some(index) = self.glide_shots(simd, next, dt) {
+            let game = &mut *self;
+            out_of_line(
+                simd,
+                #[inline(always)]
+                move || game.fly_with_care(simd, index, dt),
+            );
+            next = index + 1;
         }
     }
 
-    #[inline(never)]
+    /// Moves shots from `first` on, up to one that may touch something or has ended.
+    #[inline(always)]
+    fn glide_shots<S: Simd>(&mut self, simd: S, first: usize, dt: f64) -> Option<usize> {
+        for (index, shot) in (first..).zip(&mut self.state.shots[first..]) {
+            let (centre, step) = (shot.centre(), shot.velocity() * dt);
+            if !self.bodies.glide(simd, Body::new(Object::Shot, index), centre, step) {
+                return Some(index);
+            }
+            Vec2 { x: shot.x, y: shot.y } = centre + step;
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn fly_with_care<S: Simd>(&mut self, simd: S, index: usize, dt: f64) {
+        let (body, shot) = (Body::new(Object::Shot, index), &self.state.shots[index]);
+        if !self.bodies.contains(body) {
+            return;
+        }
+        let size = self.world.rules().shot_radius;
+        let sweep = Sweep { from: shot.centre(), velocity: shot.velocity(), size, within: dt };
+        let (leeway, mut wall) = (self.bodies.leeway(body), Contact::none_within(dt));
+        if *leeway <= 0.0 {
+            (wall, _) = self.world.sweep(simd, sweep);
+            if wall.body == Body::NONE {
+                *leeway = self.world.free_way(simd, sweep.end(), sweep.velocity, size);
+            }
+        }
+        if let Some(contact) = self.sweep(simd, sweep, wall, body) {
+            return self.stop_shot(body, contact.body);
+        }
+        let shot = &mut self.state.shots[index];
+        Vec2 { x: shot.x, y: shot.y } = sweep.end();
+        self.bodies.move_to(simd, body, sweep.end());
+    }
+
     fn stop_shot(&mut self, shot: Body, target: Body) {
         if target.kind() == Object::Shot {
             self.bodies.remove(target);
@@ -108,6 +141,8 @@ impl Game {
         }
         let owner = if other.energy > shot.energy { other.owner } else { shot.owner };
         *shot = Shot { vx: velocity.x, vy: velocity.y, energy, owner, ..*shot };
+        // Its leeway was for its old course.
+        *self.bodies.leeway(body) = 0.0;
         self.output.record(Event::new(EventKind::ShotMerge, owner));
     }
 }

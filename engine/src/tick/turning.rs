@@ -1,6 +1,6 @@
 //! Turning the body, the cannon and the radar.
 
-use std::f64::consts::TAU;
+use std::f64::consts::{PI, TAU};
 
 use crate::command::{BODY, CANNON, RADAR};
 use crate::limits;
@@ -22,7 +22,9 @@ fn bounded(angle: f64) -> f64 {
 
 /// Shifts an angle by whole turns to lie nearest the target.
 fn shift_towards(angle: &mut f64, target: f64) {
-    *angle -= rint((*angle - target) / TAU) * TAU;
+    if (*angle - target).abs() > PI {
+        *angle -= rint((*angle - target) / TAU) * TAU;
+    }
 }
 
 impl Turn {
@@ -31,22 +33,36 @@ impl Turn {
         Turn { speed, low: from + amount, high: from + amount, mode }
     }
 
-    /// Turns for `dt`. If a limit is reached, returns the level of `RobotOption 1` from which that is reported.
+    /// The limit ahead, if `angle` has reached it.
     #[inline(always)]
-    fn advance(&mut self, angle: &mut f64, dt: f64) -> Option<u32> {
-        *angle += self.speed * dt;
-        *angle = match self.mode {
-            TurnMode::Up | TurnMode::SweepUp if *angle >= self.high => self.high,
-            TurnMode::Down | TurnMode::SweepDown if *angle <= self.low => self.low,
-            _ => return None,
-        };
-        let (turn, level) = match self.mode {
+    fn limit_at(&self, angle: f64) -> Option<f64> {
+        // Unlike a `match`, which jumps through a table, this leaves a free part after one comparison.
+        if self.mode == TurnMode::Free {
+            None
+        } else if matches!(self.mode, TurnMode::Up | TurnMode::SweepUp) {
+            (angle >= self.high).then_some(self.high)
+        } else {
+            (angle <= self.low).then_some(self.low)
+        }
+    }
+
+    /// Where `angle` is after `dt`.
+    #[inline(always)]
+    fn after(&self, angle: f64, dt: f64) -> f64 {
+        let angle = angle + self.speed * dt;
+        self.limit_at(angle).unwrap_or(angle)
+    }
+
+    /// Stops or reverses at a limit, and returns the level of `RobotOption 1` from which that is reported.
+    #[cold]
+    fn arrive(&mut self) -> u32 {
+        let level;
+        (*self, level) = match self.mode {
             TurnMode::SweepUp => (Turn { speed: -self.speed, mode: TurnMode::SweepDown, ..*self }, 2),
             TurnMode::SweepDown => (Turn { speed: -self.speed, mode: TurnMode::SweepUp, ..*self }, 2),
             _ => (Turn::default(), 1),
         };
-        *self = turn;
-        Some(level)
+        level
     }
 }
 
@@ -104,10 +120,7 @@ impl Robot {
     /// What its heading and its radar's angle will be once it has turned for `dt`.
     #[inline(always)]
     pub(super) fn angles_after(&self, dt: f64) -> (f64, f64) {
-        let Robot { mut heading, mut radar, mut body_turn, mut radar_turn, .. } = *self;
-        body_turn.advance(&mut heading, dt);
-        radar_turn.advance(&mut radar, dt);
-        (heading, radar)
+        (self.body_turn.after(self.heading, dt), self.radar_turn.after(self.radar, dt))
     }
 
     /// Turns every part for `dt`, and returns the mask of those that report reaching a limit.
@@ -115,8 +128,10 @@ impl Robot {
     pub(super) fn turn(&mut self, dt: f64) -> i32 {
         let (wanted, mut reached) = (self.rotation_reports, 0);
         self.each_part(BODY | CANNON | RADAR, |part, angle, turn| {
-            if turn.advance(angle, dt).is_some_and(|level| wanted >= level) {
-                reached += part;
+            *angle += turn.speed * dt;
+            if let Some(limit) = turn.limit_at(*angle) {
+                *angle = limit;
+                reached += if wanted >= turn.arrive() { part } else { 0 };
             }
         });
         reached

@@ -106,6 +106,11 @@ fn cut_short<T>() -> Decoded<T> {
     Err("a section ends too soon".into())
 }
 
+#[cold]
+fn past_the_limit(what: &str, number: u64, most: usize) -> Decoded<usize> {
+    Err(format!("{what} {number}, past the limit of {most}"))
+}
+
 impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn whole(&mut self) -> Decoded<u64> {
@@ -134,7 +139,7 @@ impl<'a> Cursor<'a> {
     pub fn at_most(&mut self, most: usize, what: &str) -> Decoded<usize> {
         match self.whole()? {
             number if number <= most as u64 => Ok(number as usize),
-            number => Err(format!("{what} {number}, past the limit of {most}")),
+            number => past_the_limit(what, number, most),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use rebattle_engine::fields::Snapshot;
-use rebattle_engine::{Command, Event, Message, State, fold};
+use rebattle_engine::{Command, Event, Game, Message, State, fold};
 use rebattle_robots::protocol::write_message;
 use rebattle_robots::{Note, NoteKind};
 use serde::{Deserialize, Serialize};
@@ -324,6 +324,13 @@ impl<'a> Chunk<'a> {
     pub fn inputs(&self) -> Result<Inputs> {
         let (robots, ticks) = (self.log.header.robots.len(), self.head.first_tick..self.head.end_tick());
         self.sound(self.open(Section::Input).and_then(|bytes| Inputs::read(&bytes, robots, ticks)))
+    }
+
+    /// Plays one of its ticks, as [`Game::step`] does, unless the game has grown past a limit.
+    #[inline]
+    pub fn play<'c>(&self, game: &mut Game, dt_us: u32, batch: impl Fn(usize) -> &'c [Command]) -> Result<u64> {
+        game.state().check_limits().map_err(|problem| Error::file(self.log.path(), problem))?;
+        Ok(game.step(dt_us, batch))
     }
 
     /// The events, in order.

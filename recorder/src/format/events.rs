@@ -35,6 +35,11 @@ pub struct LoggedEvent {
 }
 
 impl LoggedEvent {
+    /// A number of an event as a log gives it back.
+    pub fn rounded(number: f64) -> f64 {
+        thousandths(number) as f64 / 1000.0
+    }
+
     /// Whether this is how `event` would be logged.
     #[inline]
     pub fn matches(&self, event: &Event) -> bool {

@@ -2,6 +2,7 @@
 //!
 //! Robots repeat themselves, so a column spells out each different batch once, and has one number for each tick.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use hashbrown::HashTable;
@@ -89,23 +90,34 @@ fn read_command(cursor: &mut Cursor) -> Decoded<Command> {
     Ok(Command::assemble(number, arguments))
 }
 
-/// Reads a batch's number, and the batch itself if it is new. Returns where it is in `commands`.
-#[inline(always)]
-fn read_batch(
-    numbers: &mut Cursor,
-    spelt: &mut Cursor,
-    known: &mut Vec<[u32; 2]>,
-    commands: &mut Vec<Command>,
-) -> Decoded<[u32; 2]> {
-    let (number, start) = (numbers.at_most(known.len() - 1, "batch number")?, commands.len());
-    if number != NEW_BATCH.into() {
-        return Ok(known[number]);
+/// Reads the batches that a column spells out into `commands`, and adds where each starts and ends to `known`.
+fn read_batches(mut spelt: Cursor, commands: &mut Vec<Command>, known: &mut Vec<[u32; 2]>) -> Decoded<()> {
+    // A tick brings at most one.
+    while !spelt.0.is_empty() && known.len() < FIRST_BATCH + limits::CHUNK_TICKS as usize {
+        let start = commands.len();
+        for _ in 0..spelt.at_most(limits::CHUNK_ITEMS - start, "commands in a chunk:")? {
+            commands.push(read_command(&mut spelt)?);
+        }
+        known.push([start as u32, commands.len() as u32]);
     }
-    for _ in 0..spelt.at_most(limits::CHUNK_ITEMS - start, "commands in a chunk:")? {
-        commands.push(read_command(spelt)?);
+    Ok(())
+}
+
+/// Fills in a column's batch for each tick, and returns how many commands that makes.
+#[inline(never)]
+fn read_column(mut numbers: Cursor, known: &[[u32; 2]], column: &mut [[u32; 2]]) -> Decoded<usize> {
+    let (mut next_new, mut obeyed) = (FIRST_BATCH, 0);
+    for batch in column {
+        if numbers.0.is_empty() {
+            break;
+        }
+        let number = numbers.at_most(next_new - 1, "batch number")?;
+        let is_new = number == NEW_BATCH.into();
+        *batch = *known.get(select_unpredictable(is_new, next_new, number)).ok_or("a new batch is not spelt out")?;
+        next_new += usize::from(is_new);
+        obeyed += (batch[1] - batch[0]) as usize;
     }
-    known.push([start as u32, commands.len() as u32]);
-    Ok([start as u32, commands.len() as u32])
+    Ok(obeyed)
 }
 
 /// Every robot's commands on every tick of a chunk.
@@ -126,21 +138,10 @@ impl Inputs {
             (Vec::with_capacity((bytes.len() / 16).min(1 << 16)), vec![[0, 0]; ticks.len() * robots]);
         let (mut known, mut obeyed) = (Vec::new(), 0);
         for (spelt, column) in spelt.into_iter().zip(batches.chunks_exact_mut(ticks.len())) {
-            let (mut spelt, mut numbers) = (Cursor(spelt), Cursor(cursor.bytes()?));
             known.clear();
             known.extend([[0, 0]; FIRST_BATCH]);
-            for batch in column {
-                let Some(&byte) = numbers.0.first() else { break };
-                // Nearly every number is one byte that names a known batch.
-                *batch = match known.get(usize::from(byte)).filter(|_| byte < 0x80 && byte != NEW_BATCH) {
-                    Some(batch) => {
-                        numbers.0 = &numbers.0[1..];
-                        *batch
-                    }
-                    None => read_batch(&mut numbers, &mut spelt, &mut known, &mut commands)?,
-                };
-                obeyed += (batch[1] - batch[0]) as usize;
-            }
+            read_batches(Cursor(spelt), &mut commands, &mut known)?;
+            obeyed += read_column(Cursor(cursor.bytes()?), &known, column)?;
         }
         if obeyed > limits::CHUNK_ITEMS {
             return Err(format!("{obeyed} commands in a chunk, past the limit of {}", limits::CHUNK_ITEMS));
@@ -152,9 +153,9 @@ impl Inputs {
     #[inline]
     pub fn at<'a>(&'a self, tick: u32) -> impl Fn(usize) -> &'a [Command] + Copy {
         let from_tick = &self.batches[(tick - self.first_tick) as usize..];
-        move |robot| match from_tick[robot * self.ticks] {
-            [_, 0] => &[],
-            [start, end] => &self.commands[start as usize..end as usize],
+        move |robot| {
+            let [start, end] = from_tick[robot * self.ticks];
+            &self.commands[start as usize..end as usize]
         }
     }
 }
