@@ -14,7 +14,8 @@ const SCENARIO_COMMANDS: usize = 1_000_000;
 pub fn clip(log: &Log, selection: Selection, full_detail: bool, output: Output) -> Result<(Damage, Vec<u8>)> {
     sources::need_commands(log)?;
     // A first pass refuses before anything is written.
-    let mut trial = Playback::new(log, selection, Source::Engine);
+    let play = || Playback::new(log, selection, Source::Engine).without_messages();
+    let mut trial = play();
     while trial.next_frame()?.is_some() {}
     let damage = trial.finish()?;
 
@@ -22,7 +23,7 @@ pub fn clip(log: &Log, selection: Selection, full_detail: bool, output: Output) 
     if let Some(game) = selection.game {
         (header.first_game, header.last_game, header.tournament) = (game, game, None);
     }
-    let (mut writer, mut playback) = (Writer::new(output, &header)?, Playback::new(log, selection, Source::Engine));
+    let (mut writer, mut playback) = (Writer::new(output, &header)?, play());
     let mut current: Option<Game> = None;
     while let Some((frame, opening)) = playback.next_frame()? {
         let chunk = frame.chunk;
@@ -53,7 +54,7 @@ pub fn clip(log: &Log, selection: Selection, full_detail: bool, output: Output) 
 pub fn scenario_of(log: &Log, selection: Selection) -> Result<(Scenario, Damage)> {
     sources::need_commands(log)?;
     let selection = selection.of_one_game(log)?;
-    let mut playback = Playback::new(log, selection, Source::Approximate);
+    let mut playback = Playback::new(log, selection, Source::Approximate).without_messages();
     let (mut scenario, mut dt_us): (Option<Scenario>, _) = (None, log.rules.tick_micros());
     while let Some((frame, opening)) = playback.next_frame()? {
         let (game, tick, is_after_keyframe) = (frame.chunk.game(), frame.tick, frame.tick > frame.chunk.ticks().start);

@@ -2,12 +2,12 @@
 
 use std::io::Write;
 
-use rebattle_engine::{Command, Item, RobotId};
+use rebattle_engine::{Item, RobotId};
 use rebattle_recorder::{Damage, Log, LoggedEvent};
-use rebattle_robots::NoteKind;
 use serde::Serialize;
 
 use crate::Result;
+use crate::conversation::{Line, LineKind, conversation};
 use crate::playback::{Frame, Playback, Selection, Source};
 use crate::safe::json;
 
@@ -61,7 +61,7 @@ struct RobotLine<'a> {
     sent: Vec<String>,
     received: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    notes: Vec<MessageLine>,
+    notes: Vec<Line>,
 }
 
 #[derive(Serialize)]
@@ -98,15 +98,6 @@ struct EventLine {
     energy: Option<f64>,
 }
 
-/// One line of a robot's conversation.
-#[derive(Serialize)]
-pub(crate) struct MessageLine {
-    robot: usize,
-    /// `sent` by the robot, `received` by it, an act of the `host`, or the kind of a note.
-    pub kind: &'static str,
-    pub text: String,
-}
-
 fn number(robot: Option<RobotId>) -> Option<usize> {
     robot.map(|robot| robot.index() + 1)
 }
@@ -124,43 +115,14 @@ fn event_line(logged: &LoggedEvent) -> EventLine {
     }
 }
 
-fn said(robot: usize, command: &Command) -> MessageLine {
-    let (kind, text) = match command {
-        Command::Sent(text) => ("received", text.to_string()),
-        Command::Unknown(text) => ("sent", text.to_string()),
-        Command::Exited(how) => ("host", how.to_string()),
-        _ => (if command.is_from_robot() { "sent" } else { "host" }, command.to_string()),
-    };
-    MessageLine { robot: robot + 1, kind, text }
-}
-
-fn notes(frame: &Frame, robot: usize) -> impl Iterator<Item = MessageLine> {
-    frame.notes.iter().filter(move |(_, note)| note.robot == robot).map(move |(_, note)| {
-        let kind = match note.kind {
-            NoteKind::StandardError => "stderr",
-            NoteKind::Fallback => "fallback",
-            NoteKind::CpuUse => "cpu",
-            NoteKind::Limit => "limit",
-        };
-        MessageLine { robot: robot + 1, kind, text: note.text.to_string() }
-    })
-}
-
-/// A robot's conversation in one tick, in the order in which it took place.
-pub(crate) fn conversation(frame: &Frame, robot: usize) -> impl Iterator<Item = MessageLine> {
-    let received =
-        frame.received(robot).into_iter().map(move |text| MessageLine { robot: robot + 1, kind: "received", text });
-    frame.batches()(robot).iter().map(move |command| said(robot, command)).chain(received).chain(notes(frame, robot))
-}
-
 fn robot_line<'a>(log: &'a Log, frame: &Frame, index: usize) -> RobotLine<'a> {
     let robot = &frame.state.robots[index];
     let rebattle_engine::Robot { x, y, vx, vy, heading, cannon, radar, energy, shot_energy, points, .. } = *robot;
     let (mut sent, mut received, mut notes) = (Vec::new(), Vec::new(), Vec::new());
     for line in conversation(frame, index) {
         match line.kind {
-            "sent" => sent.push(line.text),
-            "received" => received.push(line.text),
+            LineKind::Sent => sent.push(line.text),
+            LineKind::Received => received.push(line.text),
             _ => notes.push(line),
         }
     }

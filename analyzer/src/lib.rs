@@ -17,6 +17,7 @@
 
 pub mod chart;
 pub mod compare;
+mod conversation;
 pub mod corpus;
 mod curve;
 pub mod cut;

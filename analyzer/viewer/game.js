@@ -1,4 +1,4 @@
-// The data that `view.rs` puts in the page.
+// The data that `src/view/` puts in the page.
 
 /**
  * @typedef {{ kind: "inner" | "disc" | "line" | "arc", numbers: number[] }} Wall
@@ -14,7 +14,12 @@
  * @property {string | null} damage
  *
  * @typedef {{ kind: number, first: number, owner: number | null, energy: number, x: number[], y: number[] }} Thing
- * @typedef {{ tracks: Record<string, number[]>, talk: string[], readings: Record<string, number[][]> }} Reel
+ * @typedef {object} Reel
+ * @property {Record<string, number[]>} tracks
+ * @property {string} transcript
+ * @property {Record<string, number[][]>} readings
+ * @property {string[]} talk Each frame's lines, made from those two when the game is loaded.
+ *
  * @typedef {"energy" | "dealt" | "score"} CurveName
  * @typedef {object} Game Every list of numbers has one for each frame, unless it says otherwise.
  * @property {number[]} ticks
@@ -59,10 +64,11 @@ function unbend(track, unit) {
 }
 
 /**
- * Puts each reading back where a tab stands for it.
+ * Splits a robot's transcript into frames, and puts each reading back where a tab stands for it.
  * @param {Reel} reel
  */
-function restoreReadings({ talk, readings }) {
+function restoreTalk(reel) {
+  const { readings } = reel;
   // Reversed, so that the next of each track can be popped.
   for (const track of Object.values(readings).flat()) {
     unbend(track, 1e6);
@@ -74,7 +80,7 @@ function restoreReadings({ talk, readings }) {
     const fill = (/** @type {string} */ gap) => (place++, gap === " " ? gap : ` ${readings[keyword][place].pop()}`);
     return `<${keyword}${rest.replace(/[ \t]/g, fill)}`;
   };
-  talk.forEach((lines, frame) => (talk[frame] = lines.replace(/^<([^ \t\n]*)(.*)/gm, restore)));
+  reel.talk = reel.transcript.split("\f").map((lines) => lines.replace(/^<([^ \t\n]*)(.*)/gm, restore));
 }
 
 /**
@@ -88,7 +94,7 @@ export async function loadGame(place) {
   const game = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
   const ofRobots = game.robots.flatMap((robot) => Object.values(robot.tracks));
   [game.ticks, game.times, ...ofRobots, ...game.things.flatMap((thing) => [thing.x, thing.y])].forEach((track) => unbend(track, 1e3));
-  game.robots.forEach(restoreReadings);
+  game.robots.forEach(restoreTalk);
   return game;
 }
 

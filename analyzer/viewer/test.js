@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync, execSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after, afterEach, test } from "node:test";
@@ -95,4 +95,12 @@ test("robots' text stays text", async () => {
   const page = await open("odd.html#tick=1&robot=1");
   assert.deepEqual([await page.textContent("#selected"), await page.textContent("#talk .sent")], [text, `Print ${text}`]);
   assert.equal(await page.locator("img").count(), 0);
+});
+
+test("it says when its frames are approximate, and only then", async () => {
+  // The frozen logs are of the first physics version.
+  copyFileSync(new URL("../../replays/format-1/compact.rbl", import.meta.url), join(folder, "old.rbl"));
+  rebattle("view old.rbl");
+  assert.ok(await (await open("old.html")).getByText(/^Approximate: the log has physics version 1,/).isVisible());
+  assert.equal(await (await open("match.html")).getByText(/^Approximate/).count(), 0);
 });

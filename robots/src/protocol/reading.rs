@@ -10,8 +10,7 @@ const POWERS: [f64; 23] = [
     1e21, 1e22,
 ];
 
-/// The six digits of `size` as a whole number, and how many of them are decimals. Gives up on unusual sizes, and so
-/// near a tie that the rounding of one multiplication could tip it.
+/// The six digits of `size` as a whole number, and how many of them are decimals. Gives up on unusual sizes.
 #[inline(always)]
 fn quick_digits(size: f64) -> Option<(f64, usize)> {
     // 1233 / 4096 is log10(2), so this is the decimal exponent or one less.
@@ -20,7 +19,17 @@ fn quick_digits(size: f64) -> Option<(f64, usize)> {
     let decimals = guess.wrapping_sub(usize::from(size * POWERS.get(guess)? >= 1e6));
     let scaled = size * POWERS.get(decimals)?;
     let digits = rint(scaled);
-    ((scaled - digits).abs() < 0.499_999).then_some((digits, decimals))
+    Some((if (scaled - digits).abs() < 0.499_999 { digits } else { settle_tie(size, decimals) }, decimals))
+}
+
+/// The same digits with no rounding on the way, which could tip a near tie. From 10,000 s on, every other tick's time
+/// is one.
+#[inline(never)]
+fn settle_tie(size: f64, decimals: usize) -> f64 {
+    let (mantissa, shift) = (size.to_bits() % (1 << 52) + (1 << 52), 1075 - (size.to_bits() >> 52));
+    let exact = u128::from(mantissa) * 10_u128.pow(decimals as u32);
+    let is_odd = (exact >> shift) % 2;
+    f64::from(((exact + (1 << (shift - 1)) - 1 + is_odd) >> shift) as u32)
 }
 
 /// Six digits, and the decimal exponent of the first, for a finite size above zero.
