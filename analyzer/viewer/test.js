@@ -98,8 +98,7 @@ test("robots' text stays text", async () => {
 });
 
 test("it says when its frames are approximate, and only then", async () => {
-  // The frozen logs are of the first physics version.
-  copyFileSync(new URL("../../replays/format-1/compact.rbl", import.meta.url), join(folder, "old.rbl"));
+  copyFileSync(new URL("../../tests/physics-1.rbl", import.meta.url), join(folder, "old.rbl"));
   rebattle("view old.rbl");
   assert.ok(await (await open("old.html")).getByText(/^Approximate: the log has physics version 1,/).isVisible());
   assert.equal(await (await open("match.html")).getByText(/^Approximate/).count(), 0);
