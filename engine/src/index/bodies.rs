@@ -35,6 +35,10 @@ pub(crate) struct Bodies {
     /// For each kind, the first in its list that has been removed, or else a number past its end.
     first_gaps: [usize; 5],
     radii: [f64; 5],
+    /// No leeway reaches farther from the origin than this, so that one allowance for rounding serves every glide.
+    glide_limit: f64,
+    /// The radii with that allowance.
+    glide_radii: [f64; 5],
     largest_radius: f64,
     count: usize,
     /// The number of bodies for which the grid was chosen.
@@ -44,6 +48,7 @@ pub(crate) struct Bodies {
 /// Keeping it up to date.
 impl Bodies {
     pub fn new(area: Boundary, radii: [f64; 5]) -> Bodies {
+        let glide_limit = 2.0 * (area.low.taxicab() + area.high.taxicab());
         Bodies {
             area,
             grid: Grid::new(area, 1),
@@ -51,6 +56,8 @@ impl Bodies {
             entries: Default::default(),
             first_gaps: [usize::MAX; 5],
             radii,
+            glide_limit,
+            glide_radii: radii.map(|radius| radius + SLACK * (radius + glide_limit)),
             largest_radius: radii.into_iter().fold(0.0, max) * (1.0 + SLACK),
             count: 0,
             planned: 0,
@@ -67,11 +74,22 @@ impl Bodies {
         &mut self.entries[body.kind() as usize][body.index()]
     }
 
-    /// How much farther a robot can surely go without touching a wall, or a shot straight on, in
-    /// [taxicab](Vec2::taxicab) length. At 0 or less, as it starts, the walls have to be looked at.
+    /// Whether the walls need no look yet. A body starts with no leeway.
     #[inline(always)]
-    pub fn leeway(&mut self, body: Body) -> &mut f64 {
-        &mut self.entry(body).leeway
+    pub fn has_leeway(&self, body: Body) -> bool {
+        self.entries[body.kind() as usize][body.index()].leeway > 0.0
+    }
+
+    /// Says how far a robot can surely go `from` its place without touching a wall, or a shot straight on, in
+    /// [taxicab](Vec2::taxicab) length.
+    #[inline(always)]
+    pub fn give_leeway(&mut self, body: Body, from: Vec2, leeway: f64) {
+        self.entry(body).leeway = min(leeway, self.glide_limit - from.taxicab());
+    }
+
+    #[inline(always)]
+    pub fn end_leeway(&mut self, body: Body) {
+        self.entry(body).leeway = 0.0;
     }
 
     #[inline(always)]
@@ -166,7 +184,8 @@ impl Bodies {
         let entry = self.entry(body);
         entry.leeway -= step.taxicab();
         let entry = *entry;
-        if entry.leeway <= 0.0 || self.any_near(simd, Area::swept(from, step, self.radius(body.kind())), body) {
+        let reach = step.taxicab() * 0.5 + self.glide_radii[body.kind() as usize];
+        if entry.leeway <= 0.0 || self.any_near(simd, Area { middle: from + step * 0.5, reach }, body) {
             return false;
         }
         self.shift(simd, body, entry, from + step);

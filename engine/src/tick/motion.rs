@@ -54,12 +54,13 @@ impl Game {
     #[inline(always)]
     fn move_with_care<S: Simd>(&mut self, simd: S, index: usize, dt: f64) {
         let (body, epsilon, mut left) = (Body::new(Object::Robot, index), dt / 50.0, dt);
-        *self.bodies.leeway(body) = 0.0;
+        self.bodies.end_leeway(body);
         for sweeps in 0..MOST_SWEEPS {
             let sweep = self.drift(index, left);
             let (wall, room) = self.world.sweep(simd, sweep);
             let Some(contact) = self.sweep(simd, sweep, wall, body) else {
-                (*self.bodies.leeway(body), self.walls_beside[index]) = (room.leeway, room.beside);
+                self.bodies.give_leeway(body, sweep.end(), room.leeway);
+                self.walls_beside[index] = room.beside;
                 return self.put(simd, index, sweep.end());
             };
             let time = if sweeps < PATIENT_SWEEPS { contact.time } else { max(contact.time, epsilon) };

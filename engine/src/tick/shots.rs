@@ -85,11 +85,15 @@ impl Game {
         }
         let size = self.world.rules().shot_radius;
         let sweep = Sweep { from: shot.centre(), velocity: shot.velocity(), size, within: dt };
-        let (leeway, mut wall) = (self.bodies.leeway(body), Contact::none_within(dt));
-        if *leeway <= 0.0 {
+        let mut wall = Contact::none_within(dt);
+        if !self.bodies.has_leeway(body) {
             (wall, _) = self.world.sweep(simd, sweep);
             if wall.body == Body::NONE {
-                *leeway = self.world.free_way(simd, sweep.end(), sweep.velocity, size);
+                self.bodies.give_leeway(
+                    body,
+                    sweep.end(),
+                    self.world.free_way(simd, sweep.end(), sweep.velocity, size),
+                );
             }
         }
         if let Some(contact) = self.sweep(simd, sweep, wall, body) {
@@ -142,7 +146,7 @@ impl Game {
         let owner = if other.energy > shot.energy { other.owner } else { shot.owner };
         *shot = Shot { vx: velocity.x, vy: velocity.y, energy, owner, ..*shot };
         // Its leeway was for its old course.
-        *self.bodies.leeway(body) = 0.0;
+        self.bodies.end_leeway(body);
         self.output.record(Event::new(EventKind::ShotMerge, owner));
     }
 }
