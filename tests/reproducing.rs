@@ -20,6 +20,7 @@ fn a_crash_in_game_3_comes_again_from_the_log_alone() {
     printed.says("first differ in game 3 at tick 6").says("now:      Print 0.25");
     desk.ok("rebattle rerun match.rbl --robot hunter -- rebattle robot hunter").says("no difference in 186 ticks");
     desk.exits(2, "rebattle rerun match.rbl --robot 1 -- ./nothing").says("could not be started");
+    desk.exits(2, "rebattle rerun match.rbl --robot 1 -- crashes-in-game-3.robot").says("needs ./ before its name");
     desk.exits(2, "rebattle clip match.rbl --game 3 -o clip.rbl; rebattle rerun clip.rbl --robot 2 -- true")
         .says("use the whole log");
 }

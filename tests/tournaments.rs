@@ -64,6 +64,7 @@ fn the_originals_flags_write_its_three_files() {
     // The text log, read back, tells the same story as the statistics file.
     let rows = desk.ok("rebattle stats games.log --by game --format json").json();
     for row in rows.as_array().unwrap() {
+        assert!(row["kills"].is_null() && row["dealt"].is_null() && row["taken"].is_number(), "{row}");
         let of_robot = desk
             .text("games.stat")
             .split_once(&format!("{}: \n", row["robot"].as_str().unwrap()))

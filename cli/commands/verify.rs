@@ -24,7 +24,7 @@ pub struct Verify {
     /// Compare with what the same commands give under a changed rule; may be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
     set: Vec<(String, String)>,
-    /// Let one-step errors up to this pass, such as 1e-9; needs a full-detail log, or --set
+    /// Let one-step errors up to this pass, such as 1e-9; they are known only of a full-detail log, or with --set
     #[arg(long, value_name = "ERROR", value_parser = tolerance)]
     tolerance: Option<f64>,
     /// Also check on every tick that numbers are finite, robots stay within the walls, and energy and points add up

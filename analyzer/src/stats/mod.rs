@@ -101,11 +101,14 @@ pub struct Totals {
     pub taken_by: [Sample; 6],
     /// Kills, shots, hits, cookies and late turns.
     pub counts: [u64; 5],
+    /// Whether a game is from a text log, which doesn't say who did what.
+    pub lacks_causes: bool,
 }
 
 impl Totals {
     /// Adds one game of a robot or a team. A team has its members' sums, and the place and life of its best.
-    fn add(&mut self, members: &[&Tally], winners: usize) {
+    fn add(&mut self, log: &Log, members: &[&Tally], winners: usize) {
+        self.lacks_causes |= log.header.is_from_text();
         let sum = |part: &dyn Fn(&Tally) -> i64| members.iter().map(|tally| part(tally)).fold(0, i64::saturating_add);
         let firsts = members.iter().filter(|tally| tally.position == 1).count();
         self.wins += u64::from(firsts > 0 && firsts == winners);
@@ -133,6 +136,7 @@ struct Rivalry {
     taken: Sample,
     kills: u64,
     deaths: u64,
+    lacks_causes: bool,
 }
 
 /// Figures that grow with the number of robots, and not of games.
@@ -176,7 +180,7 @@ impl Stats {
             if self.grouping == Grouping::Arena { &log.header.arenas[game.label.arena as usize].name } else { "" };
         let (totals, winners) =
             (entry(&mut self.totals, arena), game.robots.iter().filter(|tally| tally.position == 1).count());
-        sides.iter().for_each(|(name, members)| entry(totals, name).add(members, winners));
+        sides.iter().for_each(|(name, members)| entry(totals, name).add(log, members, winners));
         let best = |members: &[&Tally]| members.iter().map(|tally| tally.points).max().unwrap_or(0);
         entry(&mut self.duels, arena).add(sides.iter().map(|(name, members)| (*name, best(members))));
     }
@@ -191,6 +195,7 @@ impl Stats {
                     [(a, b), (b, a)].map(|pair| game.blows.get(&pair).copied().unwrap_or_default());
                 rivalry.outcomes[(1 - ours.points.cmp(&theirs.points) as i8) as usize] += 1;
                 rivalry.lead.add(ours.points.saturating_sub(theirs.points));
+                rivalry.lacks_causes |= log.header.is_from_text();
                 rivalry.dealt.add(dealt);
                 rivalry.taken.add(taken);
                 (rivalry.kills, rivalry.deaths) =

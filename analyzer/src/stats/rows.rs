@@ -9,6 +9,22 @@ use crate::games::{GameRecord, Harm};
 /// Columns by name, in order. A value that is not defined is null.
 pub type Row = Map<String, Value>;
 
+/// The figures that need to know what caused what.
+const BY_CAUSE: &[&str] = &[
+    "kills",
+    "shots",
+    "hits",
+    "accuracy",
+    "dealt",
+    "taken_shots",
+    "taken_ramming",
+    "taken_walls",
+    "taken_mines",
+    "taken_firing",
+    "cookies",
+    "late_turns",
+];
+
 /// Adds columns to a row.
 pub(super) struct Columns(pub Row);
 
@@ -28,6 +44,16 @@ impl Columns {
 
     pub fn real(self, name: &str, value: impl Into<Option<f64>>) -> Columns {
         self.put(name, value.into().map_or(Value::Null, rounded))
+    }
+
+    /// Blanks the columns of these figures, which would otherwise pass for a count of none.
+    fn unknown(mut self, is_unknown: bool, figures: &[&str]) -> Columns {
+        for (name, value) in self.0.iter_mut().filter(|_| is_unknown) {
+            if figures.contains(&name.trim_end_matches("_mean").trim_end_matches("_ci95")) {
+                *value = Value::Null;
+            }
+        }
+        self
     }
 
     /// A mean, and in `_ci95` how far its interval reaches to each side.
@@ -50,7 +76,7 @@ impl Columns {
             .iter()
             .zip(&totals.taken_by)
             .fold(row, |row, (harm, sample)| amount(row, &format!("taken_{harm}"), sample));
-        row.put("cookies", cookies).put("late_turns", late_turns)
+        row.put("cookies", cookies).put("late_turns", late_turns).unknown(totals.lacks_causes, BY_CAUSE)
     }
 }
 
@@ -82,7 +108,8 @@ impl Stats {
                     .zip(it.outcomes)
                     .fold(row, |row, (name, count)| row.put(name, count));
                 let row = row.mean("lead", &it.lead).mean("dealt", &it.dealt).mean("taken", &it.taken);
-                rows.push(row.put("kills", it.kills).put("deaths", it.deaths).0);
+                let row = row.put("kills", it.kills).put("deaths", it.deaths);
+                rows.push(row.unknown(it.lacks_causes, &["dealt", "taken", "kills", "deaths"]).0);
             }
         }
         rows
@@ -94,7 +121,7 @@ pub fn game_rows<'a>(log: &'a Log, game: &'a GameRecord) -> impl Iterator<Item =
     let (header, winners) = (&log.header, game.robots.iter().filter(|tally| tally.position == 1).count());
     header.robots.iter().zip(&game.robots).map(move |(robot, tally)| {
         let mut totals = Totals::default();
-        totals.add(&[tally], winners);
+        totals.add(log, &[tally], winners);
         let row = Columns::new()
             .put("log", log.path().display().to_string())
             .put("sequence", header.sequence)

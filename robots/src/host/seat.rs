@@ -77,6 +77,9 @@ impl ProgramSeat {
             Err(error) => {
                 let hint = match error.kind() {
                     std::io::ErrorKind::PermissionDenied => " (is it executable? try chmod +x)",
+                    std::io::ErrorKind::NotFound if self.program.path.components().count() == 1 => {
+                        " (is it on PATH? a file in this folder needs ./ before its name)"
+                    }
                     std::io::ErrorKind::NotFound => {
                         " (does its #! line name a program that exists, with no CR after it?)"
                     }
