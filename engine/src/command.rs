@@ -104,6 +104,7 @@ pub static VERBS: [Verb; 21] = [
 
 impl Verb {
     /// Whether a robot can say it.
+    #[inline]
     pub fn is_protocol(&self) -> bool {
         self.keyword.as_bytes()[0].is_ascii_uppercase()
     }
@@ -155,7 +156,7 @@ impl Command {
     }
 
     /// Its place in [`VERBS`], and its arguments.
-    #[inline]
+    #[inline(always)]
     pub fn disassemble(&self) -> (usize, Arguments<'_>) {
         let numbers = |i, j, reals| Arguments { wholes: [i, j], reals, text: "" };
         let one = |i, a| numbers(i, 0, [a, 0.0, 0.0, 0.0]);
@@ -186,6 +187,7 @@ impl Command {
     }
 
     /// Its form.
+    #[inline]
     pub fn verb(&self) -> &'static Verb {
         &VERBS[self.disassemble().0]
     }

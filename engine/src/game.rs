@@ -41,18 +41,11 @@ pub(crate) struct Output {
     hash: u64,
 }
 
-/// Marks a branch as unlikely.
-#[cold]
-#[inline]
-fn seldom() {}
-
 impl Output {
     #[inline(always)]
     pub fn send(&mut self, robot: usize, message: Message) {
         self.hash = message.fold_into(self.hash, robot);
         if let Some(inbox) = self.inboxes.get_mut(robot) {
-            // Verifying keeps none, and the robots' loop is faster with this out of its way.
-            seldom();
             inbox.push(message);
         }
     }
