@@ -20,7 +20,13 @@ pub trait Robot {
     #[doc(hidden)]
     fn take_turn(&mut self, messages: &[Message], say: &mut Vec<Command>) {
         let first = say.len();
-        messages.iter().for_each(|message| rounded(message, |message| self.receive(message, say)));
+        for message in messages {
+            rounded(
+                message,
+                #[inline(always)]
+                |message| self.receive(message, say),
+            );
+        }
         if say[first..].iter().any(|command| command.verb().text || !command.verb().is_protocol()) {
             as_through_a_pipe(say, first);
         }

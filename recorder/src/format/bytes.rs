@@ -24,7 +24,8 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Decoded<(T, &[u8])> {
     Ok((value, &bytes[used..]))
 }
 
-const COMPRESSION_LEVEL: i32 = 3;
+/// Level 3 would make logs 1% to 3% smaller, and playing with built-in robots 5% slower.
+const COMPRESSION_LEVEL: i32 = 1;
 
 thread_local! {
     // Setting these up costs more than a small section does.
