@@ -79,8 +79,9 @@ impl World {
     /// Whether a disc gets straight from one point to the other without touching a wall.
     pub fn is_clear(&self, from: Vec2, to: Vec2, size: f64) -> bool {
         let (step, mut first) = (to - from, Contact::none_within(1.0));
-        if step.dot(step) > 0.0 {
-            let test = |wall| self.test(wall, Course::new(from, step), size, &mut first);
+        let sweep = Sweep { from, velocity: step, size, within: first.time };
+        if sweep.is_moving() {
+            let test = |wall| self.test(wall, sweep.course(), size, &mut first);
             dispatch!(self.level, simd => self.index.along(simd, (from, step.unit(), step.length()), size, usize::MAX, test));
         }
         first.body == Body::NONE
@@ -115,7 +116,8 @@ impl World {
     /// Whether a moving disc may touch one wall.
     #[inline(always)]
     pub(crate) fn may_touch(&self, wall: usize, sweep: Sweep) -> bool {
-        self.arena.walls[wall].shape.time(sweep.course(), sweep.size).is_some_and(|time| time <= sweep.within)
+        sweep.is_moving()
+            && self.arena.walls[wall].shape.time(sweep.course(), sweep.size).is_some_and(|time| time <= sweep.within)
     }
 
     /// How far a disc can surely go straight on without touching a wall, in [taxicab](Vec2::taxicab) length.

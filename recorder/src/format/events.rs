@@ -35,9 +35,9 @@ pub struct LoggedEvent {
 }
 
 impl LoggedEvent {
-    /// A number of an event as a log gives it back.
+    /// A number to the thousandth that a log keeps. A NaN or a huge one stays what it is, for reports to show.
     pub fn rounded(number: f64) -> f64 {
-        thousandths(number) as f64 / 1000.0
+        rint(number * 1000.0) / 1000.0
     }
 
     /// Whether this is how `event` would be logged.
