@@ -29,7 +29,8 @@ fn logs(folder: &str, save: Saving) -> [Vec<u8>; 2] {
 
 #[test]
 fn every_way_of_saving_gives_the_same_logs() {
-    let ways: [(&str, Saving); 9] = [
+    let ways: [(&str, Saving); 10] = [
+        ("cr", |text| text.replace('\n', "\r").into()),
         ("crlf", |text| text.replace('\n', "\r\n").into()),
         ("bom", |text| format!("\u{feff}{text}").into()),
         ("utf-16", |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()),

@@ -21,7 +21,7 @@ pub use venue::{StartsChoice, Venue};
 
 use crate::{Error, Result, limits};
 
-/// A typed file's text, without its byte-order mark.
+/// A typed file's text, without its byte-order mark, and with a line feed for each line's end.
 pub fn read_text(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
     File::open(path)
@@ -30,7 +30,7 @@ pub fn read_text(path: &Path) -> Result<String> {
     if bytes.len() as u64 > limits::TEXT_BYTES {
         return Err(Error::file(path, format!("past the limit of {} bytes in a typed file", limits::TEXT_BYTES)));
     }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// The first file of this name: as given, and then in each of the folders.
