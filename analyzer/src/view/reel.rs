@@ -22,6 +22,8 @@ use crate::playback::{Frame, Playback, Selection, Source};
 
 /// The most robots, shots, cookies and mines, summed over the ticks of a game.
 const GAME_SIZE: usize = 20_000_000;
+/// The most bytes that the robots of a game send and receive.
+const TALK_BYTES: usize = 1_000_000_000;
 const CURVE_COLUMNS: usize = 500;
 
 type Reading = fn(&Robot) -> f64;
@@ -97,9 +99,7 @@ impl GameReel {
         self.times.push(frame.seconds());
         for (index, (reel, robot)) in self.robots.iter_mut().zip(&state.robots).enumerate() {
             reel.frames.push(ROBOT_TRACKS.map(|(_, value)| value(robot)));
-            let written = reel.transcript.len();
             transcribe(conversation(frame, index), &mut reel.transcript);
-            self.size += 1 + (reel.transcript.len() - written) / 100;
             // A robot drew where it was when it last looked, which is before this tick moved it.
             let at = |angle: f64, distance: f64| before[index].centre() + dir(before[index].heading + angle) * distance;
             let drawings =
@@ -140,7 +140,7 @@ impl GameReel {
             self.things[place].y.push(centre.y);
             self.present.insert(key, place);
         }
-        self.size += self.present.len();
+        self.size += self.robots.len() + self.present.len();
     }
 }
 
@@ -153,6 +153,9 @@ pub(super) fn game_data(log: &Log, selection: Selection) -> Result<String> {
         before.clone_from(&frame.state.robots);
         if reel.size > GAME_SIZE {
             return Err(too_large(log, format!("{GAME_SIZE} things in all the ticks of a game")));
+        }
+        if reel.robots.iter().map(|robot| robot.transcript.len()).sum::<usize>() > TALK_BYTES {
+            return Err(too_large(log, format!("{TALK_BYTES} bytes of messages in a game")));
         }
     }
     reel.approximate = playback.is_approximate;
