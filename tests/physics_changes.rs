@@ -127,6 +127,11 @@ fn a_log_of_other_physics_keeps_its_statistics_charts_and_page() {
 }
 
 #[test]
+fn a_change_to_the_digest_alone_is_called_that() {
+    Desk::new().exits(1, "rebattle verify $ROOT/tests/physics-1-full.rbl").says("only the digests do");
+}
+
+#[test]
 fn diff_names_the_header_and_then_the_first_input_or_state() {
     let desk = Desk::new();
     desk.ok("sed 's/20 Shoot 1$/20 Shoot 2/' $ROOT/replays/shots.toml > other.toml && rebattle convert other.toml -o other.rbl");
