@@ -61,15 +61,14 @@ impl Game {
     pub fn new(world: Arc<World>, state: State) -> Game {
         let (rules, progress) = (world.rules(), &state.game);
         let radii = [rules.robot_radius, rules.shot_radius, 0.0, rules.cookie_radius, rules.mine_radius];
-        let (State { robots, shots, cookies, mines, .. }, mut bodies) =
-            (&state, Bodies::new(world.arena().boundary, radii));
-        robots.iter().for_each(|robot| bodies.push(Object::Robot, (robot.life != Life::Gone).then(|| robot.centre())));
-        shots.iter().for_each(|shot| bodies.push(Object::Shot, Some(shot.centre())));
-        cookies.iter().for_each(|cookie| bodies.push(Object::Cookie, Some(cookie.centre())));
-        mines.iter().for_each(|mine| bodies.push(Object::Mine, Some(mine.centre())));
+        let bodies = (state.robots.iter())
+            .map(|robot| (Object::Robot, (robot.life != Life::Gone).then(|| robot.centre())))
+            .chain(state.shots.iter().map(|shot| (Object::Shot, Some(shot.centre()))))
+            .chain(state.cookies.iter().map(|cookie| (Object::Cookie, Some(cookie.centre()))))
+            .chain(state.mines.iter().map(|mine| (Object::Mine, Some(mine.centre()))));
         Game {
             output: Output { inboxes: vec![Vec::new(); state.robots.len()], ..Output::default() },
-            bodies,
+            bodies: Bodies::new(world.arena().boundary, radii, bodies),
             cookie_stream: Stream::after(progress.seed, Purpose::Cookies, progress.cookie_draws),
             mine_stream: Stream::after(progress.seed, Purpose::Mines, progress.mine_draws),
             seated: state.seats().filter(|&robot| state.robots[robot].life != Life::Gone).collect(),
@@ -133,6 +132,7 @@ impl Game {
         self.bodies.close_up(Object::Shot, &mut self.state.shots);
         self.bodies.close_up(Object::Cookie, &mut self.state.cookies);
         self.bodies.close_up(Object::Mine, &mut self.state.mines);
+        self.bodies.follow_time(self.state.game.tick);
     }
 
     #[cold]

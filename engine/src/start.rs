@@ -92,7 +92,7 @@ impl Game {
             };
             let centre = centre.ok_or(NoRoom { placed, robots })?;
             game.state.robots.push(Robot::new(centre, stream.between(0.0, TAU), energy));
-            game.bodies.push(Object::Robot, Some(centre));
+            game.bodies.push(Object::Robot, centre);
         }
         Ok((Game::new(game.world, game.state), deal))
     }

@@ -122,7 +122,13 @@ impl Game {
     pub(crate) fn has_room(&self, centre: Vec2, size: f64) -> bool {
         let overlaps = |body: Body| (self.centre(body) - centre).length() < self.bodies.radius(body.kind()) + size;
         let mut taken = false;
-        dispatch!(self.world.level, simd => self.bodies.near(simd, Area::swept(centre, Vec2::default(), size), Body::NONE, |body| taken |= overlaps(body)));
+        dispatch!(self.world.level, simd => self.bodies.near(
+            simd,
+            Area::swept(centre, Vec2::default(), size),
+            Body::NONE,
+            #[inline(always)]
+            |body| taken |= overlaps(body),
+        ));
         #[cfg(test)]
         assert_eq!(taken, self.every_body().any(overlaps));
         !taken && self.world.has_room(centre, size)

@@ -13,6 +13,8 @@ use crate::message::Object;
 /// Up to this many bodies, testing them all is quicker than finding the right cells.
 const SINGLE_CELL: usize = 56;
 const BODIES_PER_CELL: usize = 4;
+/// A grid is chosen anew after this many ticks, as the bodies may have left it.
+const GRID_TICKS: u32 = 128;
 
 /// What the index knows of a body, beside its lane.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +29,6 @@ const ABSENT: Entry = Entry { cell: 0, place: u32::MAX, leeway: 0.0 };
 
 #[derive(Clone, Debug)]
 pub(crate) struct Bodies {
-    area: Boundary,
     grid: Grid,
     cells: Vec<Cell>,
     /// For each kind of object, an entry for each in its list.
@@ -47,11 +48,11 @@ pub(crate) struct Bodies {
 
 /// Keeping it up to date.
 impl Bodies {
-    pub fn new(area: Boundary, radii: [f64; 5]) -> Bodies {
+    /// Takes the bodies in the order of their lists. One with no centre has left the arena.
+    pub fn new(area: Boundary, radii: [f64; 5], all: impl Iterator<Item = (Object, Option<Vec2>)>) -> Bodies {
         let glide_limit = 2.0 * (area.low.taxicab() + area.high.taxicab());
-        Bodies {
-            area,
-            grid: Grid::new(area, 1),
+        let mut bodies = Bodies {
+            grid: Grid::single(),
             cells: vec![Cell::empty()],
             entries: Default::default(),
             first_gaps: [usize::MAX; 5],
@@ -61,7 +62,10 @@ impl Bodies {
             largest_radius: radii.into_iter().fold(0.0, max) * (1.0 + SLACK),
             count: 0,
             planned: 0,
-        }
+        };
+        all.for_each(|(kind, centre)| bodies.append(kind, centre));
+        bodies.follow_count();
+        bodies
     }
 
     #[inline(always)]
@@ -74,10 +78,10 @@ impl Bodies {
         &mut self.entries[body.kind() as usize][body.index()]
     }
 
-    /// Whether the walls need no look yet. A body starts with no leeway.
+    /// While it is above 0, the walls need no look. A body starts with none.
     #[inline(always)]
-    pub fn has_leeway(&self, body: Body) -> bool {
-        self.entries[body.kind() as usize][body.index()].leeway > 0.0
+    pub fn leeway(&self, body: Body) -> f64 {
+        self.entries[body.kind() as usize][body.index()].leeway
     }
 
     /// Says how far a robot can surely go `from` its place without touching a wall, or a shot straight on, in
@@ -97,14 +101,20 @@ impl Bodies {
         self.entries[body.kind() as usize][body.index()].place != ABSENT.place
     }
 
-    /// Adds the next of its kind's list; with no centre, one that has left the arena.
-    pub fn push(&mut self, kind: Object, centre: Option<Vec2>) {
+    /// Adds the next of its kind's list.
+    pub fn push(&mut self, kind: Object, centre: Vec2) {
+        self.append(kind, Some(centre));
+        self.follow_count();
+    }
+
+    #[inline(always)]
+    fn append(&mut self, kind: Object, centre: Option<Vec2>) {
         let (entries, radius) = (&mut self.entries[kind as usize], self.radii[kind as usize] * (1.0 + SLACK));
         let body = Body::new(kind, entries.len());
         entries.push(ABSENT);
         if let Some(Vec2 { x, y }) = centre {
             self.insert(Lane { x: x as f32, y: y as f32, radius: radius as f32, body });
-            self.recount(self.count + 1);
+            self.count += 1;
         }
     }
 
@@ -112,13 +122,14 @@ impl Bodies {
     pub fn remove(&mut self, body: Body) {
         self.take(body);
         *self.entry(body) = ABSENT;
-        self.recount(self.count - 1);
+        self.count -= 1;
+        self.follow_count();
         self.first_gaps[body.kind() as usize] = self.first_gaps[body.kind() as usize].min(body.index());
     }
 
     #[inline(always)]
     fn insert(&mut self, lane: Lane) {
-        let cell = if self.cells.len() == 1 { 0 } else { self.grid.cell(vec2(lane.x.into(), lane.y.into())) };
+        let cell = if self.cells.len() == 1 { 0 } else { self.grid.cell(lane.centre()) };
         let (place, entry) = (self.cells[cell].push(lane), self.entry(lane.body));
         (entry.cell, entry.place) = (cell as u32, place as u32);
     }
@@ -137,21 +148,32 @@ impl Bodies {
 
     /// Chooses another grid if the number of bodies has drifted far from what this one was chosen for.
     #[inline(always)]
-    fn recount(&mut self, count: usize) {
-        self.count = count;
-        let (fewer, more) = (count.min(self.planned), count.max(self.planned));
+    fn follow_count(&mut self) {
+        let (fewer, more) = (self.count.min(self.planned), self.count.max(self.planned));
         if more > SINGLE_CELL && 2 * more > 3 * fewer {
             self.regrid();
         }
     }
 
-    #[cold]
-    fn regrid(&mut self) {
-        self.planned = self.count;
-        self.grid = Grid::new(self.area, if self.count <= SINGLE_CELL { 1 } else { self.count / BODIES_PER_CELL });
-        for mut cell in std::mem::replace(&mut self.cells, vec![Cell::empty(); self.grid.cells()]) {
-            std::iter::from_fn(|| cell.pop()).for_each(|lane| self.insert(lane));
+    /// Chooses another grid now and then.
+    #[inline(always)]
+    pub fn follow_time(&mut self, tick: u32) {
+        if self.count > SINGLE_CELL && tick.is_multiple_of(GRID_TICKS) {
+            self.regrid();
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn regrid(&mut self) {
+        let lanes = Vec::from_iter(self.cells.iter_mut().flat_map(|cell| std::iter::from_fn(|| cell.pop())));
+        self.planned = self.count;
+        self.grid = match self.count {
+            ..=SINGLE_CELL => Grid::single(),
+            count => Grid::over(lanes.iter().map(Lane::centre), self.largest_radius, count / BODIES_PER_CELL),
+        };
+        self.cells.resize(self.grid.cells(), Cell::empty());
+        lanes.into_iter().for_each(|lane| self.insert(lane));
     }
 
     #[inline(always)]
@@ -278,7 +300,7 @@ impl Bodies {
                 ((&self.grid.x, from.x, direction.x, 1), (&self.grid.y, from.y, direction.y, self.grid.x.cells));
             if direction.x.abs() >= direction.y.abs() { (x, y) } else { (y, x) }
         };
-        let margin = self.largest_radius + slack + SLACK * (self.area.low.taxicab() + self.area.high.taxicab());
+        let margin = self.largest_radius + slack + self.grid.slack;
         let (forwards, per_step) = (pace > 0.0, 1.0 / pace.abs());
         let (mut strip, last) =
             if forwards { (major.cell(start - margin), major.cells - 1) } else { (major.cell(start + margin), 0) };

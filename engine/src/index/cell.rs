@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8, u32x8};
 
 use super::{Area, Body, SLACK, bits};
-use crate::math::Vec2;
+use crate::math::{Vec2, vec2};
 
 const LANES: usize = 8;
 
@@ -15,6 +15,13 @@ pub(super) struct Lane {
     pub y: f32,
     pub radius: f32,
     pub body: Body,
+}
+
+impl Lane {
+    #[inline(always)]
+    pub fn centre(&self) -> Vec2 {
+        vec2(self.x.into(), self.y.into())
+    }
 }
 
 /// NaN fails every comparison, so that an unused lane is never a candidate.

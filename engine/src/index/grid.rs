@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
-use crate::arena::Boundary;
+use super::SLACK;
 use crate::math::{Vec2, max, min};
+
+/// The most points on each side that a grid leaves out, so that a few strays don't stretch it.
+const STRAYS: usize = 32;
 
 /// One direction of a [`Grid`].
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +19,7 @@ pub(super) struct Axis {
 }
 
 impl Axis {
-    fn new(start: f64, length: f64, cells: usize) -> Axis {
+    fn new((start, length): (f64, f64), cells: usize) -> Axis {
         let count = cells as f64;
         Axis {
             first_middle: start + length / count / 2.0,
@@ -25,6 +28,16 @@ impl Axis {
             last: count - 1.0,
             cells,
         }
+    }
+
+    /// The start and the length of a stretch that holds all but the outermost of some coordinates, with a margin.
+    fn stretch(coordinates: impl Iterator<Item = f64>, margin: f64) -> (f64, f64) {
+        let mut coordinates = Vec::from_iter(coordinates);
+        let strays = (coordinates.len() / 64).min(STRAYS);
+        let [low, high] = [strays, coordinates.len() - 1 - strays]
+            .map(|rank| *coordinates.select_nth_unstable_by(rank, f64::total_cmp).1);
+        let margin = margin + SLACK * (low.abs() + high.abs());
+        (low - margin, high - low + 2.0 * margin)
     }
 
     /// The cell of a coordinate. The first and the last reach to infinity.
@@ -47,13 +60,27 @@ impl Axis {
 pub(super) struct Grid {
     pub x: Axis,
     pub y: Axis,
+    /// More than rounding can move a cell's edge, or a body there.
+    pub slack: f64,
 }
 
 impl Grid {
-    pub fn new(area: Boundary, cells: usize) -> Grid {
-        let size = area.size();
-        let columns = ((cells as f64 * size.x / size.y).sqrt() as usize).clamp(1, cells);
-        Grid { x: Axis::new(area.low.x, size.x, columns), y: Axis::new(area.low.y, size.y, cells / columns) }
+    /// One over the place where some points are. That need not be the arena: shots fly on for ever where there is no
+    /// wall. There is at least one point, and `margin` is above 0.
+    pub fn over(points: impl Iterator<Item = Vec2> + Clone, margin: f64, cells: usize) -> Grid {
+        let x = Axis::stretch(points.clone().map(|point| point.x), margin);
+        let y = Axis::stretch(points.map(|point| point.y), margin);
+        let columns = ((cells as f64 * x.1 / y.1).sqrt() as usize).clamp(1, cells);
+        Grid {
+            x: Axis::new(x, columns),
+            y: Axis::new(y, cells / columns),
+            slack: SLACK * (x.0.abs() + x.1 + y.0.abs() + y.1),
+        }
+    }
+
+    /// One cell, which holds everything.
+    pub fn single() -> Grid {
+        Grid { x: Axis::new((0.0, 1.0), 1), y: Axis::new((0.0, 1.0), 1), slack: 0.0 }
     }
 
     pub fn cells(&self) -> usize {

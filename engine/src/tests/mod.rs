@@ -9,6 +9,7 @@ use std::sync::Arc;
 use fearless_simd::{Level, Simd};
 
 use crate::fields::{Kind, TABLES};
+use crate::index::Body;
 use crate::invariants::{self, Invariant};
 use crate::math::{Vec2, dir, vec2};
 use crate::*;
@@ -26,6 +27,23 @@ fn step(game: &mut Game, dt_us: u32, batches: &[Vec<Command>]) {
     let digests = [&mut *game, &mut restored].map(|game| game.step(dt_us, |robot| &batches[robot]));
     assert_eq!((game.state().snapshot(), game.events()), (restored.state().snapshot(), restored.events()));
     assert_eq!(digests[0], digests[1]);
+    assert_leeways_are_free(game);
+}
+
+/// A leeway that is too long would seldom be found out by a robot's going all that way.
+fn assert_leeways_are_free(game: &Game) {
+    for &robot in &game.seated {
+        let (centre, leeway) =
+            (game.state().robots[robot].centre(), game.bodies.leeway(Body::new(Object::Robot, robot)));
+        let others =
+            game.world().arena().walls.iter().enumerate().filter(|(wall, _)| game.walls_beside[robot] != Some(*wall));
+        for (number, wall) in others.filter(|_| leeway > 0.0) {
+            assert!(
+                !wall.shape.overlaps(centre, game.world().rules().robot_radius + leeway),
+                "robot {robot}, wall {number}"
+            );
+        }
+    }
 }
 
 /// Plays a random game, and shows `check` the state before each tick and the game after it.
@@ -105,6 +123,22 @@ fn crowds_agree_with_the_plain_loop() {
         play(seed, 150, 60, |_, game| most = most.max(game.state().shots.len()));
     }
     assert!(most > 200, "the grid was not put to the test: {most} shots");
+}
+
+#[test]
+fn shots_far_beyond_an_open_arena_agree_with_the_plain_loop() {
+    let world = World::new(Rules { shot_recharge: 1e3, ..Rules::default() }, "boundary -9 -9 9 9").unwrap();
+    let spokes = (0..6).map(f64::from);
+    let robots = spokes.map(|angle| Robot::new(dir(angle) * 4.0, angle, 100.0)).collect();
+    let strays = [1e6, -1e17].map(|x| Shot { x, vy: 10.0, energy: 1.0, ..Shot::default() }).into();
+    let mut game = Game::new(world, State { robots, shots: strays, ..State::default() });
+    let firing = vec![Command::Rotate { parts: CANNON | RADAR, speed: 1.0 }, Command::Shoot(0.5)];
+    // They stop firing half way, and the shots leave the grid that was chosen for them.
+    for tick in 0..280 {
+        step(&mut game, 50_000, &vec![if tick < 130 && tick % 3 == 1 { firing.clone() } else { Vec::new() }; 6]);
+    }
+    let far = game.state().shots.iter().filter(|shot| shot.centre().length() > 50.0).count();
+    assert!(far > 150, "{far}");
 }
 
 #[test]

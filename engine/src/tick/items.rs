@@ -33,7 +33,7 @@ impl Game {
         if let Some(centre) = self.find_room(&mut stream, 2.0 * self.bodies.radius(object), ATTEMPTS) {
             let item = Item { x: centre.x, y: centre.y, energy, id: self.state.game.take_id() };
             if object == Object::Cookie { &mut self.state.cookies } else { &mut self.state.mines }.push(item);
-            self.bodies.push(object, Some(centre));
+            self.bodies.push(object, centre);
             self.output.record(Event { value: energy, ..Event::new(kind, None) });
         }
         stream

@@ -29,7 +29,7 @@ impl Game {
 
         if self.has_room(muzzle, size) {
             self.state.shots.push(Shot { id: self.state.game.take_id(), ..shot });
-            self.bodies.push(Object::Shot, Some(muzzle));
+            self.bodies.push(Object::Shot, muzzle);
         } else {
             self.point_blank(index, &Shot { x: rim.x, y: rim.y, ..shot }, aim, size, barrel);
         }
@@ -86,7 +86,7 @@ impl Game {
         let size = self.world.rules().shot_radius;
         let sweep = Sweep { from: shot.centre(), velocity: shot.velocity(), size, within: dt };
         let mut wall = Contact::none_within(dt);
-        if !self.bodies.has_leeway(body) {
+        if self.bodies.leeway(body) <= 0.0 {
             (wall, _) = self.world.sweep(simd, sweep);
             if wall.body == Body::NONE {
                 self.bodies.give_leeway(
