@@ -192,9 +192,9 @@ pub struct Jobs {
 }
 
 impl Jobs {
-    /// Runs `work` with that many of rayon's threads.
-    pub fn run<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.unwrap_or(0).into()).build();
-        pool.map_err(|error| Error::request(format!("can't start the threads: {error}")))?.install(work)
+    /// Gives rayon that many threads. This one is among them, as allocating is quicker in a process with no other.
+    pub fn start(&self) -> Result<()> {
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.unwrap_or(0).into()).use_current_thread();
+        threads.build_global().map_err(|error| Error::request(format!("can't start the threads: {error}")))
     }
 }

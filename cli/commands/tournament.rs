@@ -131,7 +131,8 @@ impl Tournament {
             kept.fetch_add(u64::from(was_there), Ordering::Relaxed);
             bar.inc(1);
         };
-        let mut incidents = self.jobs.run(|| Ok(tournament.play(&self.output, shard, &interrupt.flag, progress)?))?;
+        self.jobs.start()?;
+        let mut incidents = tournament.play(&self.output, shard, &interrupt.flag, progress)?;
         drop(bar);
         incidents.sort_by_key(|(sequence, incident)| (*sequence, incident.game, incident.tick));
         incidents.iter().for_each(|(sequence, incident)| warn(&format!("{incident} of sequence {sequence}")));

@@ -78,25 +78,24 @@ impl Verify {
         let (files, mut totals, mut status, mut reports) =
             (find_logs(&self.paths)?, Totals::default(), Status::Fine, Vec::new());
         let bar = progress_bar(files.len() as u64, "logs");
-        self.jobs.run(|| {
-            verify_files(&files, &checks, |file, outcome| {
-                bar.inc(1);
-                reports.extend(self.json.then(|| as_json(file, &outcome)));
-                let ended = match outcome {
-                    Ok(report) => {
-                        if !self.json && report.verdict() != Verdict::Exact {
-                            bar.suspend(|| write!(out, "{report}").and_then(|()| out.flush()))?;
-                        }
-                        totals.add(file, &report)
+        self.jobs.start()?;
+        verify_files(&files, &checks, |file, outcome| {
+            bar.inc(1);
+            reports.extend(self.json.then(|| as_json(file, &outcome)));
+            let ended = match outcome {
+                Ok(report) => {
+                    if !self.json && report.verdict() != Verdict::Exact {
+                        bar.suspend(|| write!(out, "{report}").and_then(|()| out.flush()))?;
                     }
-                    Err(error) => {
-                        totals.outcomes[4] += 1;
-                        bar.suspend(|| Status::of_error(error))
-                    }
-                };
-                status = status.max(ended);
-                Ok(())
-            })
+                    totals.add(file, &report)
+                }
+                Err(error) => {
+                    totals.outcomes[4] += 1;
+                    bar.suspend(|| Status::of_error(error))
+                }
+            };
+            status = status.max(ended);
+            Ok(())
         })?;
         drop(bar);
 
