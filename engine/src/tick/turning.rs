@@ -46,11 +46,11 @@ impl Turn {
         }
     }
 
-    /// Where `angle` is after `dt`.
+    /// Where `angle` is after `dt`, and whether that is the limit.
     #[inline(always)]
-    fn after(&self, angle: f64, dt: f64) -> f64 {
+    fn after(&self, angle: f64, dt: f64) -> (f64, bool) {
         let angle = angle + self.speed * dt;
-        self.limit_at(angle).unwrap_or(angle)
+        self.limit_at(angle).map_or((angle, false), |limit| (limit, true))
     }
 
     /// Stops or reverses at a limit, and returns the level of `RobotOption 1` from which that is reported.
@@ -120,7 +120,7 @@ impl Robot {
     /// What its heading and its radar's angle will be once it has turned for `dt`.
     #[inline(always)]
     pub(super) fn angles_after(&self, dt: f64) -> (f64, f64) {
-        (self.body_turn.after(self.heading, dt), self.radar_turn.after(self.radar, dt))
+        (self.body_turn.after(self.heading, dt).0, self.radar_turn.after(self.radar, dt).0)
     }
 
     /// Turns every part for `dt`, and returns the mask of those that report reaching a limit.
@@ -128,9 +128,9 @@ impl Robot {
     pub(super) fn turn(&mut self, dt: f64) -> i32 {
         let (wanted, mut reached) = (self.rotation_reports, 0);
         self.each_part(BODY | CANNON | RADAR, |part, angle, turn| {
-            *angle += turn.speed * dt;
-            if let Some(limit) = turn.limit_at(*angle) {
-                *angle = limit;
+            let has_arrived;
+            (*angle, has_arrived) = turn.after(*angle, dt);
+            if has_arrived {
                 reached += if wanted >= turn.arrive() { part } else { 0 };
             }
         });
