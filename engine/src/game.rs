@@ -8,6 +8,7 @@ use crate::command::Command;
 use crate::digest::fold;
 use crate::event::Event;
 use crate::index::Bodies;
+use crate::leeway::Room;
 use crate::message::{Message, Object};
 use crate::random::{Purpose, Stream};
 use crate::state::{Life, Phase, State};
@@ -26,8 +27,8 @@ pub struct Game {
     pub(crate) mine_stream: Stream,
     /// The robots that have not left the arena, in seat order.
     pub(crate) seated: Vec<usize>,
-    /// For each robot of the roster, the wall that its leeway leaves out.
-    pub(crate) walls_beside: Vec<Option<usize>>,
+    /// One for each robot of the roster.
+    pub(crate) rooms: Vec<Room>,
     /// One for each seat, and perhaps some to spare.
     pub(crate) outlooks: Vec<Outlook>,
 }
@@ -68,11 +69,11 @@ impl Game {
             .chain(state.mines.iter().map(|mine| (Object::Mine, Some(mine.centre()))));
         Game {
             output: Output { inboxes: vec![Vec::new(); state.robots.len()], ..Output::default() },
-            bodies: Bodies::new(world.arena().boundary, radii, bodies),
+            bodies: Bodies::new(radii, bodies),
             cookie_stream: Stream::after(progress.seed, Purpose::Cookies, progress.cookie_draws),
             mine_stream: Stream::after(progress.seed, Purpose::Mines, progress.mine_draws),
             seated: state.seats().filter(|&robot| state.robots[robot].life != Life::Gone).collect(),
-            walls_beside: vec![None; state.robots.len()],
+            rooms: vec![Room::UNKNOWN; state.robots.len()],
             outlooks: vec![Outlook::UNKNOWN; state.robots.len()],
             world,
             state,
@@ -122,8 +123,9 @@ impl Game {
     fn play<S: Simd>(&mut self, simd: S, dt_us: u32, dt: f64) {
         let progress = &mut self.state.game;
         progress.tick = progress.next_tick();
+        let start_us = progress.time_us;
         progress.time_us += u64::from(dt_us);
-        self.fly_shots(simd, dt);
+        self.fly_shots(simd, start_us, dt);
         self.update_robots(simd, dt);
         self.count_the_dead();
         if !self.finish_if_decided() {

@@ -28,6 +28,7 @@ pub mod fields;
 mod game;
 mod index;
 pub mod invariants;
+mod leeway;
 pub mod limits;
 pub mod math;
 mod message;

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use super::cell::{Cell, Lane, Ray};
 use super::grid::Grid;
 use super::{Area, Body, SLACK};
-use crate::arena::Boundary;
+use crate::leeway::Flight;
 use crate::math::{Vec2, max, min, vec2};
 use crate::message::Object;
 
@@ -21,11 +21,12 @@ const GRID_TICKS: u32 = 128;
 struct Entry {
     cell: u32,
     place: u32,
-    leeway: f64,
+    /// Only a shot has one.
+    flight: Flight,
 }
 
 /// The entry of a body that is in no cell.
-const ABSENT: Entry = Entry { cell: 0, place: u32::MAX, leeway: 0.0 };
+const ABSENT: Entry = Entry { cell: 0, place: u32::MAX, flight: Flight::UNKNOWN };
 
 #[derive(Clone, Debug)]
 pub(crate) struct Bodies {
@@ -36,10 +37,6 @@ pub(crate) struct Bodies {
     /// For each kind, the first in its list that has been removed, or else a number past its end.
     first_gaps: [usize; 5],
     radii: [f64; 5],
-    /// No leeway reaches farther from the origin than this, so that one allowance for rounding serves every glide.
-    glide_limit: f64,
-    /// The radii with that allowance.
-    glide_radii: [f64; 5],
     largest_radius: f64,
     count: usize,
     /// The number of bodies for which the grid was chosen.
@@ -49,16 +46,13 @@ pub(crate) struct Bodies {
 /// Keeping it up to date.
 impl Bodies {
     /// Takes the bodies in the order of their lists. One with no centre has left the arena.
-    pub fn new(area: Boundary, radii: [f64; 5], all: impl Iterator<Item = (Object, Option<Vec2>)>) -> Bodies {
-        let glide_limit = 2.0 * (area.low.taxicab() + area.high.taxicab());
+    pub fn new(radii: [f64; 5], all: impl Iterator<Item = (Object, Option<Vec2>)>) -> Bodies {
         let mut bodies = Bodies {
             grid: Grid::single(),
             cells: vec![Cell::empty()],
             entries: Default::default(),
             first_gaps: [usize::MAX; 5],
             radii,
-            glide_limit,
-            glide_radii: radii.map(|radius| radius + SLACK * (radius + glide_limit)),
             largest_radius: radii.into_iter().fold(0.0, max) * (1.0 + SLACK),
             count: 0,
             planned: 0,
@@ -78,22 +72,9 @@ impl Bodies {
         &mut self.entries[body.kind() as usize][body.index()]
     }
 
-    /// While it is above 0, the walls need no look. A body starts with none.
     #[inline(always)]
-    pub fn leeway(&self, body: Body) -> f64 {
-        self.entries[body.kind() as usize][body.index()].leeway
-    }
-
-    /// Says how far a robot can surely go `from` its place without touching a wall, or a shot straight on, in
-    /// [taxicab](Vec2::taxicab) length.
-    #[inline(always)]
-    pub fn give_leeway(&mut self, body: Body, from: Vec2, leeway: f64) {
-        self.entry(body).leeway = min(leeway, self.glide_limit - from.taxicab());
-    }
-
-    #[inline(always)]
-    pub fn end_leeway(&mut self, body: Body) {
-        self.entry(body).leeway = 0.0;
+    pub fn flight(&mut self, shot: Body) -> &mut Flight {
+        &mut self.entry(shot).flight
     }
 
     #[inline(always)]
@@ -178,12 +159,7 @@ impl Bodies {
 
     #[inline(always)]
     pub fn move_to<S: Simd>(&mut self, simd: S, body: Body, centre: Vec2) {
-        let entry = *self.entry(body);
-        self.shift(simd, body, entry, centre);
-    }
-
-    #[inline(always)]
-    fn shift<S: Simd>(&mut self, simd: S, body: Body, Entry { cell, place, .. }: Entry, centre: Vec2) {
+        let Entry { cell, place, .. } = *self.entry(body);
         match &mut self.cells[..] {
             [only] => only.move_to(simd, place as usize, body, centre),
             cells if self.grid.cell(centre) == cell as usize => {
@@ -199,19 +175,15 @@ impl Bodies {
         self.insert(Lane { x: centre.x as f32, y: centre.y as f32, ..lane });
     }
 
-    /// Moves a robot or a shot by `step`, and says so, if it surely touches nothing. Most moves come near nothing,
-    /// which is much quicker to rule out than to look for what they touch. The step comes off its leeway either way.
+    /// Moves a body to `end`, and says so, if no other may reach into the area of its way. Most moves come near
+    /// nothing, which is much quicker to rule out than to look for what they touch.
     #[inline(always)]
-    pub fn glide<S: Simd>(&mut self, simd: S, body: Body, from: Vec2, step: Vec2) -> bool {
-        let entry = self.entry(body);
-        entry.leeway -= step.taxicab();
-        let entry = *entry;
-        let reach = step.taxicab() * 0.5 + self.glide_radii[body.kind() as usize];
-        if entry.leeway <= 0.0 || self.any_near(simd, Area { middle: from + step * 0.5, reach }, body) {
-            return false;
+    pub fn glide<S: Simd>(&mut self, simd: S, body: Body, way: Area, end: Vec2) -> bool {
+        let is_free = !self.any_near(simd, way, body);
+        if is_free {
+            self.move_to(simd, body, end);
         }
-        self.shift(simd, body, entry, from + step);
-        true
+        is_free
     }
 
     /// Drops the removed bodies from `list`, and renumbers the others to match.
@@ -225,9 +197,9 @@ impl Bodies {
             (&mut self.entries[kind as usize][..list.len()], &mut self.cells[..], &mut list[..]);
         let mut kept = first_gap;
         for index in first_gap..rows.len() {
-            let Entry { cell, place, leeway } = entries[index];
+            let Entry { cell, place, .. } = entries[index];
             if place != ABSENT.place {
-                (rows[kept], entries[kept]) = (rows[index], Entry { cell, place, leeway });
+                (rows[kept], entries[kept]) = (rows[index], entries[index]);
                 cells[cell as usize].renumber(place as usize, Body::new(kind, kept));
                 kept += 1;
             }

@@ -47,12 +47,23 @@ pub(crate) struct Area {
     pub reach: f64,
 }
 
+/// The radius `size` with room for the filters' rounding, for a disc that stays within `range` of the origin.
+#[inline(always)]
+pub(crate) fn padded(size: f64, range: f64) -> f64 {
+    size + SLACK * (size + range)
+}
+
 impl Area {
-    /// One that holds a disc of radius `size` throughout a step, with room for the filters' rounding.
+    /// One that holds a disc of a [`padded`] size throughout a step of at most this length.
+    #[inline(always)]
+    pub fn of_step(from: Vec2, step: Vec2, length: f64, padded_size: f64) -> Area {
+        Area { middle: from + step * 0.5, reach: length * 0.5 + padded_size }
+    }
+
+    /// One that holds a disc of radius `size` throughout a step.
     #[inline(always)]
     pub fn swept(from: Vec2, step: Vec2, size: f64) -> Area {
-        let reach = step.taxicab() * (0.5 + SLACK) + (size * (1.0 + SLACK) + from.taxicab() * SLACK);
-        Area { middle: from + step * 0.5, reach }
+        Area::of_step(from, step, step.taxicab(), padded(size, from.taxicab() + step.taxicab()))
     }
 }
 

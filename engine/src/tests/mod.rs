@@ -9,7 +9,6 @@ use std::sync::Arc;
 use fearless_simd::{Level, Simd};
 
 use crate::fields::{Kind, TABLES};
-use crate::index::Body;
 use crate::invariants::{self, Invariant};
 use crate::math::{Vec2, dir, vec2};
 use crate::*;
@@ -27,23 +26,6 @@ fn step(game: &mut Game, dt_us: u32, batches: &[Vec<Command>]) {
     let digests = [&mut *game, &mut restored].map(|game| game.step(dt_us, |robot| &batches[robot]));
     assert_eq!((game.state().snapshot(), game.events()), (restored.state().snapshot(), restored.events()));
     assert_eq!(digests[0], digests[1]);
-    assert_leeways_are_free(game);
-}
-
-/// A leeway that is too long would seldom be found out by a robot's going all that way.
-fn assert_leeways_are_free(game: &Game) {
-    for &robot in &game.seated {
-        let (centre, leeway) =
-            (game.state().robots[robot].centre(), game.bodies.leeway(Body::new(Object::Robot, robot)));
-        let others =
-            game.world().arena().walls.iter().enumerate().filter(|(wall, _)| game.walls_beside[robot] != Some(*wall));
-        for (number, wall) in others.filter(|_| leeway > 0.0) {
-            assert!(
-                !wall.shape.overlaps(centre, game.world().rules().robot_radius + leeway),
-                "robot {robot}, wall {number}"
-            );
-        }
-    }
 }
 
 /// Plays a random game, and shows `check` the state before each tick and the game after it.

@@ -8,6 +8,7 @@ use super::out_of_line;
 use crate::event::{Event, EventKind};
 use crate::game::Game;
 use crate::index::Body;
+use crate::leeway::Room;
 use crate::math::{Vec2, max, wrap};
 use crate::message::{Message, Object};
 use crate::state::RobotId;
@@ -31,11 +32,11 @@ impl Game {
     #[inline(always)]
     pub(super) fn move_robot<S: Simd>(&mut self, simd: S, index: usize, dt: f64) {
         let (body, sweep) = (Body::new(Object::Robot, index), self.drift(index, dt));
-        if !matches!(self.walls_beside[index], Some(wall) if self.world.may_touch(wall, sweep))
-            && self.bodies.glide(simd, body, sweep.from, sweep.velocity * dt)
+        let room = &self.rooms[index];
+        if room.first_wall(&self.world, sweep).is_some_and(|wall| wall.body == Body::NONE)
+            && self.bodies.glide(simd, body, room.area(sweep.from, sweep.velocity * dt), sweep.end())
         {
-            let robot = &mut self.state.robots[index];
-            Vec2 { x: robot.x, y: robot.y } = sweep.end();
+            self.state.robots[index].set_centre(sweep.end());
         } else {
             out_of_line(
                 simd,
@@ -54,36 +55,33 @@ impl Game {
     #[inline(always)]
     fn move_with_care<S: Simd>(&mut self, simd: S, index: usize, dt: f64) {
         let (body, epsilon, mut left) = (Body::new(Object::Robot, index), dt / 50.0, dt);
-        self.bodies.end_leeway(body);
         for sweeps in 0..MOST_SWEEPS {
             let sweep = self.drift(index, left);
-            let (wall, room) = self.world.sweep(simd, sweep);
+            let wall;
+            match self.rooms[index].first_wall(&self.world, sweep) {
+                Some(contact) => wall = contact,
+                None => (wall, self.rooms[index]) = Room::survey(simd, &self.world, sweep),
+            }
             let Some(contact) = self.sweep(simd, sweep, wall, body) else {
-                self.bodies.give_leeway(body, sweep.end(), room.leeway);
-                self.walls_beside[index] = room.beside;
-                return self.put(simd, index, sweep.end());
+                self.state.robots[index].set_centre(sweep.end());
+                break;
             };
             let time = if sweeps < PATIENT_SWEEPS { contact.time } else { max(contact.time, epsilon) };
-            self.put(simd, index, Sweep { within: time, ..sweep }.end());
+            self.state.robots[index].set_centre(Sweep { within: time, ..sweep }.end());
             left -= time;
-            self.run_into(simd, index, contact.body, epsilon);
+            self.run_into(index, contact.body, epsilon);
             if contact.body.kind() == Object::Robot || !self.state.robots[index].is_alive() || left <= 0.0 {
-                return;
+                break;
             }
         }
+        // Nothing else has looked for it meanwhile.
+        self.bodies.move_to(simd, body, self.state.robots[index].centre());
     }
 
     #[inline(always)]
-    fn put<S: Simd>(&mut self, simd: S, index: usize, centre: Vec2) {
-        let robot = &mut self.state.robots[index];
-        (robot.x, robot.y) = (centre.x, centre.y);
-        self.bodies.move_to(simd, Body::new(Object::Robot, index), centre);
-    }
-
-    #[inline(always)]
-    fn run_into<S: Simd>(&mut self, simd: S, index: usize, other: Body, nudge: f64) {
+    fn run_into(&mut self, index: usize, other: Body, nudge: f64) {
         let (kind, change) = match other.kind() {
-            Object::Wall => return self.bounce_off_wall(simd, index, other.index(), nudge),
+            Object::Wall => return self.bounce_off_wall(index, other.index(), nudge),
             Object::Robot => return self.bounce_off_robot(index, other.index()),
             Object::Shot => {
                 self.bodies.remove(other);
@@ -98,7 +96,7 @@ impl Game {
     }
 
     #[inline(always)]
-    fn bounce_off_wall<S: Simd>(&mut self, simd: S, index: usize, wall: usize, nudge: f64) {
+    fn bounce_off_wall(&mut self, index: usize, wall: usize, nudge: f64) {
         let (wall, robot) = (&self.world.arena().walls[wall], &self.state.robots[index]);
         let (centre, velocity, wall_bounce, wall_hardness) =
             (robot.centre(), robot.velocity(), wall.bounce, wall.hardness);
@@ -106,13 +104,12 @@ impl Game {
         let material = self.report_collision(index, Object::Wall, -normal);
         let bounce = material.bounce * wall_bounce;
         let kick = normal * (-(1.0 + bounce) * velocity.dot(normal));
-        let (after, speed) = (velocity + kick, (velocity + kick).length());
-        self.state.robots[index].set_velocity(if speed > TOP_BOUNCE_SPEED {
-            after * (TOP_BOUNCE_SPEED / speed)
-        } else {
-            after
-        });
-        self.put(simd, index, centre + normal * nudge);
+        let (mut after, robot) = (velocity + kick, &mut self.state.robots[index]);
+        if after.dot(after) > TOP_BOUNCE_SPEED * TOP_BOUNCE_SPEED {
+            after = after * (TOP_BOUNCE_SPEED / after.length());
+        }
+        robot.set_velocity(after);
+        robot.set_centre(centre + normal * nudge);
         let injury = self.injury(kick, bounce, &material, wall_hardness);
         self.change_energy(Event::of(EventKind::WallCollision, index), -injury);
     }

@@ -136,6 +136,10 @@ impl Robot {
         (self.energy / step).round_ties_even() * step
     }
 
+    pub(super) fn set_centre(&mut self, centre: Vec2) {
+        Vec2 { x: self.x, y: self.y } = centre;
+    }
+
     pub(super) fn set_velocity(&mut self, velocity: Vec2) {
         // A parked robot's speed would decay into subnormal numbers, on which CPUs are a hundred times slower.
         let settled = |speed: f64| if speed.abs() < 1e-100 { 0.0 } else { speed };

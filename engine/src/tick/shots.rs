@@ -6,6 +6,7 @@ use super::out_of_line;
 use crate::event::{Event, EventKind};
 use crate::game::Game;
 use crate::index::Body;
+use crate::leeway::Flight;
 use crate::math::{Vec2, dir, min};
 use crate::message::Object;
 use crate::state::{RobotId, Shot};
@@ -41,8 +42,7 @@ impl Game {
         self.output.record(Event::of(EventKind::PointBlank, shooter));
         let sweep = Sweep { from: self.state.robots[shooter].centre(), velocity: aim, size, within: barrel };
         let body = Body::new(Object::Robot, shooter);
-        let contact =
-            dispatch!(self.world.level, simd => self.sweep(simd, sweep, self.world.sweep(simd, sweep).0, body));
+        let contact = dispatch!(self.world.level, simd => self.sweep(simd, sweep, self.world.first_wall(sweep), body));
         match contact.map(|contact| contact.body) {
             Some(other) if other.kind() == Object::Shot => self.merge(other, shot),
             Some(target) => self.strike(shot, target),
@@ -51,14 +51,14 @@ impl Game {
     }
 
     #[inline(always)]
-    pub(crate) fn fly_shots<S: Simd>(&mut self, simd: S, dt: f64) {
+    pub(crate) fn fly_shots<S: Simd>(&mut self, simd: S, start_us: u64, dt: f64) {
         let mut next = 0;
         while let Some(index) = self.glide_shots(simd, next, dt) {
             let game = &mut *self;
             out_of_line(
                 simd,
                 #[inline(always)]
-                move || game.fly_with_care(simd, index, dt),
+                move || game.fly_with_care(simd, index, start_us, dt),
             );
             next = index + 1;
         }
@@ -67,9 +67,12 @@ impl Game {
     /// Moves shots from `first` on, up to one that may touch something or has ended.
     #[inline(always)]
     fn glide_shots<S: Simd>(&mut self, simd: S, first: usize, dt: f64) -> Option<usize> {
+        let end_us = self.state.game.time_us;
         for (index, shot) in (first..).zip(&mut self.state.shots[first..]) {
-            let (centre, step) = (shot.centre(), shot.velocity() * dt);
-            if !self.bodies.glide(simd, Body::new(Object::Shot, index), centre, step) {
+            let (body, centre, step) = (Body::new(Object::Shot, index), shot.centre(), shot.velocity() * dt);
+            let flight = *self.bodies.flight(body);
+            if flight.until_us <= end_us || !self.bodies.glide(simd, body, flight.area(centre, step, dt), centre + step)
+            {
                 return Some(index);
             }
             Vec2 { x: shot.x, y: shot.y } = centre + step;
@@ -78,23 +81,16 @@ impl Game {
     }
 
     #[inline(always)]
-    fn fly_with_care<S: Simd>(&mut self, simd: S, index: usize, dt: f64) {
+    fn fly_with_care<S: Simd>(&mut self, simd: S, index: usize, start_us: u64, dt: f64) {
         let (body, shot) = (Body::new(Object::Shot, index), &self.state.shots[index]);
         if !self.bodies.contains(body) {
             return;
         }
         let size = self.world.rules().shot_radius;
         let sweep = Sweep { from: shot.centre(), velocity: shot.velocity(), size, within: dt };
-        let mut wall = Contact::none_within(dt);
-        if self.bodies.leeway(body) <= 0.0 {
-            (wall, _) = self.world.sweep(simd, sweep);
-            if wall.body == Body::NONE {
-                self.bodies.give_leeway(
-                    body,
-                    sweep.end(),
-                    self.world.free_way(simd, sweep.end(), sweep.velocity, size),
-                );
-            }
+        let (mut wall, flight) = (Contact::none_within(dt), self.bodies.flight(body));
+        if flight.until_us <= self.state.game.time_us {
+            (wall, *flight) = Flight::survey(simd, &self.world, sweep, start_us);
         }
         if let Some(contact) = self.sweep(simd, sweep, wall, body) {
             return self.stop_shot(body, contact.body);
@@ -145,8 +141,7 @@ impl Game {
         }
         let owner = if other.energy > shot.energy { other.owner } else { shot.owner };
         *shot = Shot { vx: velocity.x, vy: velocity.y, energy, owner, ..*shot };
-        // Its leeway was for its old course.
-        self.bodies.end_leeway(body);
+        *self.bodies.flight(body) = Flight::UNKNOWN;
         self.output.record(Event::new(EventKind::ShotMerge, owner));
     }
 }
