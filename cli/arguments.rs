@@ -6,9 +6,11 @@ use clap::{Args, ValueEnum};
 use rebattle_analyzer::playback::{Selection, Span};
 use rebattle_analyzer::{Error, Result};
 use rebattle_engine::{BUILTIN_ARENAS, Rules};
-use rebattle_recorder::files::Options;
-use rebattle_recorder::{Entrant, Output, Setup, StartsChoice, Venue};
+use rebattle_recorder::files::{BUILTIN_PREFIX, Options};
+use rebattle_recorder::{Destination, Entrant, FileFormat, Replace, Setup, StartsChoice, Venue};
 use rebattle_robots::Hosting;
+
+use crate::writing::outputs_reading;
 
 pub fn key_and_value(text: &str) -> Result<(String, String), String> {
     text.split_once('=')
@@ -102,9 +104,10 @@ impl PlayArguments {
 
     /// The arenas that are named, or else the default one.
     pub fn venues(&self, options: &Options) -> Result<Vec<Venue>> {
-        let names =
-            self.arena.iter().map(String::as_str).chain(self.arena.is_empty().then_some(BUILTIN_ARENAS[0].name));
+        let default = [format!("{BUILTIN_PREFIX}{}", BUILTIN_ARENAS[0].name)];
+        let names = if self.arena.is_empty() { &default[..] } else { &self.arena };
         Ok(names
+            .iter()
             .map(|name| Venue::find(name, &options.arena_path, &options.rules, &self.starts()))
             .collect::<Result<_, _>>()?)
     }
@@ -157,31 +160,16 @@ pub struct OutputArguments {
     /// The file to write
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
-    /// Replace it if it exists
+    /// Replace it if it exists, unless it is an input
     #[arg(long)]
     pub force: bool,
 }
 
 impl OutputArguments {
-    pub fn log(&self) -> Result<Output> {
-        Ok(Output::file(&self.output, self.force)?)
+    /// Claims it for a subcommand that reads these files, and writes no other.
+    pub fn claim(&self, format: FileFormat, inputs: &[PathBuf]) -> Result<Destination> {
+        Ok(outputs_reading(inputs)?.claim(&self.output, format, Replace::if_forced(self.force))?)
     }
-
-    /// Writes a file that is not a `.rbl`, with the same care.
-    pub fn write(&self, write: impl FnOnce(&mut dyn std::io::Write) -> Result<()>) -> Result<()> {
-        if self.output.is_file() && !self.force {
-            return Err(rebattle_recorder::Error::Exists { path: self.output.clone() }.into());
-        }
-        save(&self.output, write)
-    }
-}
-
-/// Replaces a file atomically, and names it if that fails.
-pub fn save(path: &Path, write: impl FnOnce(&mut dyn std::io::Write) -> Result<()>) -> Result<()> {
-    rebattle_recorder::replace_file(path, write).map_err(|error| match error {
-        Error::Output(cause) => rebattle_recorder::Error::io(path)(cause).into(),
-        other => other,
-    })
 }
 
 #[derive(Args, Default)]

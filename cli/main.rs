@@ -2,9 +2,11 @@
 
 mod arguments;
 mod commands;
+mod signals;
 mod status;
 mod table;
 mod terminal;
+mod writing;
 
 use std::io::{BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
@@ -12,6 +14,9 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use status::Status;
+
+#[global_allocator]
+static ALLOCATOR: rebattle_robots::ExitWhenOutOfMemory = rebattle_robots::ExitWhenOutOfMemory;
 
 /// Records, verifies and charts robot battles: RealTimeBattle's game, on a deterministic engine.
 #[derive(Parser)]
@@ -29,7 +34,7 @@ struct Rebattle {
 fn main() -> ExitCode {
     let command = Rebattle::parse().command;
     let mut out = BufWriter::with_capacity(64 * 1024, std::io::stdout());
-    let outcome = command.run(&mut out);
+    let outcome = signals::survive_file_size_limit().and_then(|()| command.run(&mut out));
     let flushed = out.flush().or_else(|cause| if cause.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(cause) });
     outcome.and_then(|status| Ok(flushed.map(|()| status)?)).unwrap_or_else(Status::of_error).into()
 }

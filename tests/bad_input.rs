@@ -5,7 +5,8 @@ use rebattle_engine::random::{Purpose, Stream};
 use rebattle_recorder::{Header, Output};
 
 use crate::desk::{Desk, ROOT};
-use crate::readers::{Pieces, READERS, pack, samples, unpack};
+use crate::pieces::{FIRST_CHUNK, Pieces, pack, unpack};
+use crate::readers::{READERS, samples};
 
 #[test]
 fn a_mistake_names_its_place_and_cause_and_leaves_no_log() {
@@ -19,7 +20,15 @@ fn a_mistake_names_its_place_and_cause_and_leaves_no_log() {
             "a.toml, line 2: unknown rule \"gravty\"; did you mean gravity?",
         ),
         ("--rules", "a.toml", "gravity = 9,5".into(), "decimal point"),
-        ("--rules", "a.toml", "cookie_min_energy = 99".into(), "expected at most cookie_max_energy"),
+        (
+            "--rules",
+            "a.toml",
+            "timeout = 9\ngravity\u{a0}= 5".into(),
+            "line 2: \"gravity\\u{a0}= 5\": it has a no-break space",
+        ),
+        ("--rules", "a.toml", "gravity = 5\u{a0}".into(), "it has a no-break space (U+00A0)"),
+        ("--starts", "a.toml", "points = [[0,\u{202f}0]]".into(), "it has a no-break space (U+202F)"),
+        ("--scenario", "a.toml", format!("{robots}script = '1 Rotate 1\u{a0}2'"), "it has a no-break space"),
         (
             "--rules",
             "a.rtbrc",
@@ -113,9 +122,9 @@ fn a_log_with_good_checksums_and_absurd_contents_is_refused() {
     desk.write("same.rbl", pack(&good));
     desk.ok("rebattle verify same.rbl");
 
-    const HEAD: usize = 1;
-    const KEYFRAME: usize = 4;
-    const EVENTS: usize = 6;
+    const HEAD: usize = FIRST_CHUNK;
+    const KEYFRAME: usize = FIRST_CHUNK + 3;
+    const EVENTS: usize = FIRST_CHUNK + 5;
     /// Writes over the first robot's first field, which comes after a count, the game's row, and another count.
     fn first_x(pieces: &mut Pieces, word: &[u8]) {
         let ends: Vec<usize> = (0..pieces[KEYFRAME].len()).filter(|at| pieces[KEYFRAME][*at] < 0x80).collect();

@@ -25,8 +25,8 @@ fn every_chart_is_drawn_in_the_robots_own_colours() {
         !desk.ok("rebattle plot a.rbl --robot sniper -o a.svg && cat a.svg").says("1 other").out.contains("#D9382F")
     );
     desk.exits(2, "rebattle plot a.rbl --chart arena -o a.svg").says("--game");
-    desk.exits(2, "rebattle plot a.rbl -o a.rbl").says(".svg or .png");
-    desk.exits(2, "rebattle view a.rbl -o a.rbl").says(".html");
+    desk.exits(2, "rebattle plot a.rbl -o b.rbl").says(".svg or .png");
+    desk.exits(2, "rebattle view a.rbl -o a.svg").says(".html");
 }
 
 #[test]
@@ -38,6 +38,17 @@ fn a_long_games_page_is_small() {
     .says("2,400 ticks");
     desk.ok("rebattle view a.rbl");
     assert!(desk.read("a.html").len() < 500_000, "{}", desk.read("a.html").len());
+}
+
+#[test]
+fn a_range_of_ticks_is_held_to_the_limits_of_a_page() {
+    let desk = Desk::new();
+    let quiet = "--set mine_frequency=0 --set cookie_frequency=0 --set arena_scale=3 --set timeout=1600";
+    desk.ok(&format!("rebattle run {} {quiet} --seed 1 -o a.rbl", "idle ".repeat(100)));
+    for ticks in ["1..", "..1550s"] {
+        desk.exits(2, &format!("rebattle view a.rbl --ticks {ticks}")).says("3000000 robot-ticks in a game");
+    }
+    desk.ok("rebattle view a.rbl --ticks 1599s..");
 }
 
 #[test]

@@ -97,11 +97,11 @@ fn other_files_are_named_for_what_they_are() {
     desk.write("picture.rbl", b"\x89PNG\r\n\x1a\nand so on, and so on");
     desk.exits(2, "rebattle info picture.rbl").says("not a Rebattle log");
     desk.exits(2, "mkfifo pipe.rbl; rebattle info pipe.rbl").says("not a Rebattle log");
-    bytes[8] = 2;
+    bytes[8] = 3;
     let checksum = crc32fast::hash(&bytes[..10]);
     bytes[10..14].copy_from_slice(&checksum.to_le_bytes());
     desk.write("future.rbl", bytes);
-    desk.exits(2, "rebattle verify future.rbl").says("from a newer format, 2");
+    desk.exits(2, "rebattle verify future.rbl").says("from a newer format, 3");
     desk.exits(2, "mkdir empty; rebattle verify empty").says("holds no .rbl log");
 }
 

@@ -1,5 +1,6 @@
 //! An empty folder with the program on its `PATH`.
 
+use std::collections::BTreeMap;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -83,6 +84,29 @@ impl Desk {
         Log::open(&self.path(name)).unwrap()
     }
 
+    /// Returns every file in and below the folder, with its contents. Links to files are followed.
+    pub fn files(&self) -> BTreeMap<String, Vec<u8>> {
+        let mut files = BTreeMap::new();
+        let mut folders = vec![self.0.path().to_owned()];
+        while let Some(folder) = folders.pop() {
+            for entry in std::fs::read_dir(folder).unwrap() {
+                let path = entry.unwrap().path();
+                if path.is_dir() {
+                    folders.push(path);
+                } else {
+                    let name = path.strip_prefix(self.0.path()).unwrap().to_string_lossy().into_owned();
+                    files.insert(name, std::fs::read(&path).unwrap_or_default());
+                }
+            }
+        }
+        files
+    }
+
+    /// Lists the names of the files in and below the folder.
+    pub fn names(&self) -> Vec<String> {
+        self.files().into_keys().collect()
+    }
+
     /// Writes a shell script. A shell does the writing: a file that this process had open while another test forked
     /// could not be executed.
     pub fn script(&self, name: &str, body: &str) {
@@ -121,6 +145,11 @@ impl Desk {
         };
         assert_eq!(output.status.code(), Some(status), "{line}\n{:.2000}\n{:.2000}", printed.out, printed.err);
         printed
+    }
+
+    /// Runs a line of shell, and returns its exit status, whatever that is.
+    pub fn status_of(&self, line: &str) -> Option<i32> {
+        self.shell(line).output().unwrap().status.code()
     }
 
     #[track_caller]

@@ -90,7 +90,7 @@ fn built_in_arenas_have_layouts_that_use_every_point_of_a_crowded_floor() {
     }
     let (yard, mut dealt) = (venue("yard"), std::collections::BTreeMap::new());
     for seed in 0..20_000 {
-        let deal = Game::place(yard.world.clone(), 12, seed, Some(&yard.starts)).unwrap().1.unwrap();
+        let deal = Game::place(yard.world().clone(), 12, seed, Some(&yard.starts)).unwrap().1.unwrap();
         deal.points
             .into_iter()
             .enumerate()
@@ -117,5 +117,5 @@ fn a_made_file_is_played_from_and_the_log_says_which_layout() {
             .as_u64()
     };
     assert!(matches!((layout(""), layout("--starts random")), (Some(1 | 2), None)));
-    desk.exits(2, "rebattle layouts own.starts.toml -o own.starts.toml").says("--force");
+    desk.exits(2, "rebattle layouts own.arena --points 12 -o own.starts.toml").says("--force");
 }

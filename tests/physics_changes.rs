@@ -103,6 +103,28 @@ fn a_changed_rule_is_compared_with_both_sides_simulated() {
 }
 
 #[test]
+fn a_changed_rule_counts_the_games_that_depart() {
+    let desk = Desk::new();
+    desk.ok("rebattle run hunter sniper --games 3 --set timeout=2 --seed 1 -o a.rbl");
+    assert_eq!(
+        desk.exits(1, "rebattle verify a.rbl --set gravity=20 --json").json()["reports"][0]["games_departing"],
+        3
+    );
+}
+
+#[test]
+fn a_changed_rule_is_tried_on_a_log_that_is_only_within_the_tolerance() {
+    let desk = Desk::new();
+    let verify = "rebattle verify $ROOT/tests/physics-1-full.rbl --json";
+    let report = |status, options| desk.exits(status, &format!("{verify} {options}")).json()["reports"][0].clone();
+    assert_eq!(report(0, "--tolerance 1e-6")["verdict"], "within-tolerance");
+    assert_eq!(report(1, "--tolerance 1e-6 --set shooting_penalty=0.01")["cause"], "changed-rules");
+    assert_eq!(report(1, "--set shooting_penalty=0.01")["changed_rules"], "not-tried");
+    // Gravity acts only through friction, and no robot in this log ever moves.
+    assert_eq!(report(0, "--tolerance 1e-6 --set gravity=20")["changed_rules"], "no-effect");
+}
+
+#[test]
 fn a_log_of_other_physics_keeps_its_statistics_charts_and_page() {
     let desk = Desk::new();
     desk.ok("rebattle run hunter sniper --games 2 --seed 1 -o old.rbl");
@@ -171,4 +193,28 @@ fn blessing_needs_a_reason() {
         .says("blessed 1 log; 1 unchanged");
     assert!(desk.read("orphan.rbl") == orphan);
     desk.exits(2, "rebattle verify --bless orphan.rbl").says("never rewritten");
+}
+
+#[test]
+fn a_game_that_breaks_an_invariant_is_not_blessed() {
+    // A line has no end caps, so a robot can drive into its end.
+    let desk = Desk::new();
+    let robots = "[[robots]]\nx = -2\ny = 0.1\nvx = 2\n[[robots]]\nx = -8\ny = 5";
+    desk.write("gap.toml", format!("arena_text = 'boundary -9 -9 9 9 line 1 1 1 0 0 5 0'\nticks = 60\n{robots}"));
+    desk.exits(1, "rebattle verify --bless .").says("robot 1 is inside a wall");
+    assert_eq!(desk.names(), ["gap.toml"]);
+}
+
+#[test]
+fn blessing_never_replaces_a_log_that_robots_played() {
+    let desk = Desk::new();
+    desk.ok(
+        "rebattle run hunter sniper --games 2 --seed 1 -o new.rbl && cp $ROOT/tests/logs-of-0.1.0/played.rbl old.rbl",
+    );
+    desk.ok("rebattle convert new.rbl --game 1 -o new.toml && rebattle convert old.rbl --game 1 -o old.toml");
+    let before = desk.files();
+    for log in ["new.rbl", "old.rbl"] {
+        desk.exits(1, &format!("rebattle verify --bless {log}")).says("robots played this log");
+    }
+    assert!(desk.files() == before);
 }

@@ -105,6 +105,7 @@ fn random_scenario(seed: u64, ticks: u32) -> Scenario {
         steps,
         last_tick: Some(ticks),
         expect: Vec::new(),
+        files: Vec::new(),
     }
 }
 

@@ -4,6 +4,7 @@ use nix::sys::signal::Signal;
 use serde_json::Value;
 
 use crate::desk::{Desk, Printed, eventually, signal};
+use crate::pieces::{FIRST_CHUNK, unpack};
 
 fn lines(desk: &Desk, kind: &str) -> Vec<Value> {
     let all = desk.ok("rebattle dump game.rbl --robot 1 --messages").json_lines();
@@ -132,17 +133,6 @@ fn nonsense_is_warned_of_and_changes_nothing() {
 }
 
 #[test]
-fn a_file_that_cannot_be_executed_forfeits() {
-    let desk = Desk::new();
-    desk.write("plain.robot", "#!/bin/sh\n");
-    desk.ok("rebattle run plain.robot idle -o game.rbl")
-        .says("plain could not be started")
-        .says("chmod +x")
-        .says("game 1, tick 0");
-    desk.ok("rebattle verify game.rbl");
-}
-
-#[test]
 fn standard_error_debug_commands_and_the_seed_are_in_the_log() {
     assert_eq!(
         lines(&misbehaves("crashes").0, "stderr")[0].to_string(),
@@ -173,7 +163,10 @@ fn a_rust_robot_plays_the_same_game_through_pipes() {
         .for_each(|name| desk.script(&format!("{name}.sh"), &format!("exec rebattle robot {name}")));
     desk.ok("rebattle run hunter forager rammer --games 3 --seed 5 -o inside.rbl");
     desk.ok("rebattle run hunter.sh forager.sh rammer --games 3 --seed 5 -o piped.rbl");
-    assert!(desk.read("inside.rbl") == desk.read("piped.rbl"));
+    // The headers say what played each robot, and nothing else may differ.
+    let [inside, piped] = ["inside.rbl", "piped.rbl"].map(|log| unpack(&desk.read(log)));
+    assert!(inside[FIRST_CHUNK..] == piped[FIRST_CHUNK..]);
+    desk.ok("rebattle diff inside.rbl piped.rbl");
 }
 
 #[test]
@@ -195,10 +188,11 @@ fn competition_mode_warns_disqualifies_and_starts_afresh() {
     let allowance = "--set cpu_start=0.05 --set cpu_extra=0.2 --set cpu_warning=0.5 --set cpu_check_interval=0.05";
     desk.ok(&format!("rebattle run {} idle --competition {allowance} --games 2 -o game.rbl", desk.subject("burns")))
         .says("was disqualified: 2 times");
-    assert_eq!(
-        lines(&desk, "received").iter().filter(|line| line["text"].as_str().unwrap().starts_with("Warning 1 ")).count(),
-        2
-    );
+    let received = lines(&desk, "received");
+    let warnings = received.iter().filter_map(|line| line["text"].as_str().unwrap().strip_prefix("Warning 1 "));
+    let seconds_left = Vec::from_iter(warnings.map(|text| text.parse::<f64>().unwrap()));
+    // The warning comes once half of an extra allowance of 0.2 s is used, which is after 0.15 s in all.
+    assert!(seconds_left.len() == 2 && seconds_left.iter().all(|left| (0.0..=0.1).contains(left)), "{seconds_left:?}");
     desk.ok("rebattle verify game.rbl");
     desk.ok("rebattle rerun game.rbl --robot 1 -- ./burns.robot").says("no difference");
 }
@@ -226,7 +220,12 @@ fn the_real_time_clock_logs_each_tick_with_its_own_length() {
 
 #[test]
 fn whatever_ends_the_host_leaves_a_log_and_no_process() {
-    for (how, status) in [(Signal::SIGINT, Some(130)), (Signal::SIGTERM, Some(143)), (Signal::SIGKILL, None)] {
+    for (how, status) in [
+        (Signal::SIGINT, Some(130)),
+        (Signal::SIGTERM, Some(143)),
+        (Signal::SIGHUP, Some(129)),
+        (Signal::SIGKILL, None),
+    ] {
         let desk = Desk::new();
         desk.subject("ignores-exit");
         desk.script("wrapper", "sleep 1000 &\n./ignores-exit.robot\nexit");

@@ -1,6 +1,6 @@
 //! Feeds any bytes to each reader that we wrote. None may panic or hang. The fuzzers in `fuzz/` use this too.
 //!
-//! Logs are taken apart and put together here from `docs/format.md` alone, to reach behind checksums and compression.
+//! A log is fed as its pieces, to reach behind its checksums and its compression.
 
 use std::path::Path;
 
@@ -14,6 +14,8 @@ use rebattle_recorder::files::{Options, TournamentFile, parse_starts};
 use rebattle_recorder::{Log, Output, Scenario, StartsChoice};
 use rebattle_robots::protocol::parse_commands;
 
+use crate::pieces::{Pieces, pack, unpack};
+
 type Reader = fn(&[u8]);
 
 /// Each reader, by name.
@@ -26,85 +28,6 @@ pub const READERS: [(&str, Reader); 7] = [
     ("text_log", text_log),
     ("robot_output", robot_output),
 ];
-
-/// A log as plain pieces: the header; then for each chunk its head's fields, its summary and its seven sections.
-pub type Pieces = Vec<Vec<u8>>;
-const CHUNK_PIECES: usize = 9;
-
-fn take_whole(bytes: &mut &[u8]) -> usize {
-    let length = bytes.iter().position(|byte| *byte < 0x80).map_or(bytes.len(), |last| last + 1);
-    bytes.split_off(..length).unwrap().iter().rev().fold(0, |number, byte| number << 7 | usize::from(byte & 0x7f))
-}
-
-fn put_bytes(piece: &[u8], bytes: &mut Vec<u8>) {
-    let mut length = piece.len();
-    while length >= 0x80 {
-        bytes.push(length as u8 | 0x80);
-        length >>= 7;
-    }
-    bytes.push(length as u8);
-    bytes.extend(piece);
-}
-
-fn take_bincode_number(bytes: &mut &[u8]) -> usize {
-    let first = *bytes.split_off_first().unwrap();
-    let Some(width) = first.checked_sub(251).map(|power| 2 << power) else { return first.into() };
-    bytes.split_off(..width).unwrap().iter().rev().fold(0, |number, byte| number << 8 | usize::from(*byte))
-}
-
-fn summary_length(payload: &[u8]) -> usize {
-    let mut rest = payload;
-    let mut number = || take_bincode_number(&mut rest);
-    let (_arena, has_layout) = (number(), number() == 1);
-    let (_layout, _start_us, runs) = (has_layout.then(&mut number), number(), number());
-    (0..2 * runs + 1).for_each(|_| _ = number());
-    payload.len() - rest.len()
-}
-
-pub fn unpack(log: &[u8]) -> Pieces {
-    let expand = |frame: &[u8]| if frame.is_empty() { Vec::new() } else { zstd::decode_all(frame).unwrap() };
-    let (mut rest, mut pieces) = (&log[14..], Vec::new());
-    while let Some(head) = rest.split_off(..28) {
-        let mut payload = rest.split_off(..u32::from_le_bytes(head[16..20].try_into().unwrap()) as usize).unwrap();
-        match head[4] {
-            0 => pieces.push(expand(payload)),
-            1 => {
-                pieces.extend([head[4..16].to_vec(), payload.split_off(..summary_length(payload)).unwrap().to_vec()]);
-                for section in 0..7 {
-                    let length = take_whole(&mut payload);
-                    let stored = payload.split_off(..length).unwrap();
-                    pieces.push(if section == 0 { stored.to_vec() } else { expand(stored) });
-                }
-            }
-            _ => {}
-        }
-    }
-    pieces
-}
-
-pub fn pack(pieces: &[Vec<u8>]) -> Vec<u8> {
-    let squeeze = |piece: &[u8]| if piece.is_empty() { Vec::new() } else { zstd::bulk::compress(piece, -5).unwrap() };
-    let mut log = b"\x89RBL\r\n\x1a\n\x01\x00".to_vec();
-    log.extend(crc32fast::hash(&log).to_le_bytes());
-    let mut add_record = |fields: &[u8], payload: &[u8], salt: u32| {
-        let mut head = [b"\xf5rbl", fields].concat();
-        head.resize(16, 0);
-        head.extend([payload.len() as u32, crc32fast::hash(payload)].map(u32::to_le_bytes).as_flattened());
-        head.extend((crc32fast::hash(&head) ^ salt).to_le_bytes());
-        log.extend(head.iter().chain(payload));
-    };
-    let Some((header, chunks)) = pieces.split_first() else { return Vec::new() };
-    let header = squeeze(header);
-    add_record(&[], &header, 0);
-    for chunk in chunks.chunks_exact(CHUNK_PIECES) {
-        let mut payload = chunk[1].clone();
-        put_bytes(&chunk[2], &mut payload);
-        chunk[3..].iter().for_each(|section| put_bytes(&squeeze(section), &mut payload));
-        add_record(&chunk[0], &payload, crc32fast::hash(&header));
-    }
-    add_record(&[3], &[0], crc32fast::hash(&header));
-    log
-}
 
 /// Pieces are joined by a mark and not by lengths, so that a fuzzer can add a byte to one without spoiling the rest.
 pub const MARK: &[u8] = b"\xfe|\xfd|";
@@ -210,7 +133,9 @@ pub fn samples(reader: &str) -> Vec<Vec<u8>> {
     });
     let as_text = |bytes| {
         let (log, mut text) = (Log::from_bytes("sample", bytes).unwrap(), Vec::new());
-        text_log::TextLog::begin(&mut text, [1, 2, 1, 2], &log.rules).unwrap().add(&log, Default::default()).unwrap();
+        let mut contents = text_log::Contents::default();
+        contents.add(&log).unwrap();
+        text_log::TextLog::begin(&mut text, &contents).unwrap().add(&log, Default::default()).unwrap();
         text
     };
     let texts = match reader {

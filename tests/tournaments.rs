@@ -1,4 +1,4 @@
-//! Tournaments, and the original's files and flags.
+//! Tournaments: schedules, shards, and taking one up again.
 
 use crate::desk::{Desk, eventually};
 
@@ -46,64 +46,70 @@ fn a_changed_robot_makes_another_tournament_and_an_unfair_count_is_named() {
     desk.exits(2, cup).says("a different tournament");
 }
 
-#[test]
-fn the_originals_flags_write_its_three_files() {
-    let desk = Desk::new();
-    desk.write(
-        "cup",
-        format!("Robots: hunter sniper {}\nArenas: ring yard\ng/s: 2\nr/s: 2\nseq: *", desk.subject("blocking")),
-    );
-    desk.write(".rtbrc", "Timeout [s]: 30\nLogging frequency [Each nth update interval]: 30\n");
-    let messages = desk.ok("rebattle rtb -g -n --tournament_file cup -l games.log -s games.stat -m - --seed 1");
-    messages.says("RealTimeBattle: Game 2 of sequence 3 begins on arena yard.arena\n").says("Subject: 0.05\n");
-    assert!(
-        desk.text("games.log").starts_with("H2 2 3 3 \nOGravitational Constant:9.82\n")
-            && desk.text("games.log").contains("OTimeout [s]:30.00\n")
-    );
+const SMALL_CUP: &str = "rebattle tournament hunter sniper idle --games 4 --set timeout=9 --seed 1";
 
-    // The text log, read back, tells the same story as the statistics file.
-    let rows = desk.ok("rebattle stats games.log --by game --format json").json();
-    for row in rows.as_array().unwrap() {
-        assert!(row["kills"].is_null() && row["dealt"].is_null() && row["taken"].is_number(), "{row}");
-        let of_robot = desk
-            .text("games.stat")
-            .split_once(&format!("{}: \n", row["robot"].as_str().unwrap()))
-            .unwrap()
-            .1
-            .to_owned();
-        let (points, time) = (row["points"].as_f64().unwrap(), row["survival"].as_f64().unwrap());
-        let line = format!(
-            "Seq: {}  Game: {}  Pos: {}  Points: {points}  Time Survived: {time}  ",
-            row["sequence"], row["game"], row["position"]
-        );
-        assert!(of_robot.lines().take(4).any(|it| it.starts_with(&line)), "{line}\n{of_robot}");
+#[test]
+fn a_folder_of_another_tournament_says_what_differs() {
+    let desk = Desk::new();
+    desk.write("own.arena", "boundary -9 -9 9 9");
+    let cup = "rebattle tournament hunter sniper x=idle --arena own.arena --games 2 --set timeout=1 --seed 1 -o cup";
+    desk.ok(cup);
+    let changes = [
+        ("--seed 1", "--seed 2", "(seed: 1 there, 2 here)"),
+        ("--games 2", "--games 3", "(games a sequence: 2 there, 3 here)"),
+        ("timeout=1", "timeout=2", "(timeout: 1 there, 2 here)"),
+        ("own.arena", "ring", "(arenas: own there, ring here)"),
+        ("x=idle", "x=rammer", "(robot 2: idle there, rammer here)"),
+        ("x=idle", "y=idle", "(robot 2's label: x there, y here)"),
+        ("x=idle", "x=idle rammer", "(sequences: 3 there, 6 here)"),
+        ("-o cup", "--competition -o cup", "(competition mode: false there, true here)"),
+    ];
+    for (old, new, difference) in changes {
+        desk.exits(2, &cup.replace(old, new)).says(difference);
     }
-    assert_eq!(rows.as_array().unwrap().len(), 12);
-    desk.ok("rebattle rtb -r - < games.log").says("replay.3.html");
-    desk.ok("rebattle info games.log && rebattle plot games.log -o all.svg && rebattle plot games.log --sequence 2 --game 1 -o one.svg");
-    desk.exits(2, "rebattle verify games.log").says("no commands to re-simulate");
+    desk.write("own.arena", "boundary -9 -9 9 8");
+    desk.exits(2, cup).says("(the arena own has changed)");
 }
 
 #[test]
-fn a_text_log_keeps_positions_shots_and_results() {
+fn a_folder_that_the_first_release_began_is_taken_up() {
     let desk = Desk::new();
-    desk.ok("rebattle run hunter sniper spinner --seed 2 --set cookie_frequency=1 -o a.rbl && rebattle convert a.rbl -o a.log");
-    let [ours, theirs] =
-        ["a.rbl", "a.log"].map(|log| desk.ok(&format!("rebattle dump {log} --ticks 1..150")).json_lines());
-    for (ours, theirs) in ours.iter().zip(&theirs) {
-        for list in ["robots", "shots", "cookies"] {
-            let sum = |tick: &serde_json::Value| {
-                tick[list]
-                    .as_array()
-                    .unwrap()
-                    .iter()
-                    .filter(|it| it["alive"] != false)
-                    .map(|it| it["x"].as_f64().unwrap())
-                    .sum::<f64>()
-            };
-            assert!((sum(ours) - sum(theirs)).abs() < 0.1, "{list}\n{ours}\n{theirs}");
-        }
-    }
-    let results = |log: &str| desk.ok(&format!("rebattle info {log} --json")).json()["games"][0]["results"].clone();
-    assert_eq!((theirs.len(), results("a.rbl")), (150, results("a.log")));
+    desk.ok("mkdir cup && cp $ROOT/tests/logs-of-0.1.0/tournament.rbl cup/sequence-001.rbl");
+    desk.ok("rebattle tournament hunter sniper --games 2 --set timeout=4 -o cup").says("kept 1 finished sequence");
+}
+
+#[test]
+fn a_log_that_a_power_cut_left_empty_is_played_again() {
+    let desk = Desk::new();
+    desk.ok(&format!("{SMALL_CUP} -o whole && cp -r whole cup"));
+    desk.write("cup/sequence-001.rbl", "");
+    desk.write("cup/sequence-002.rbl", [0; 4096]);
+    desk.ok(&format!("{} -o cup && diff -r whole cup", SMALL_CUP.replace("--seed 1", "")));
+}
+
+#[test]
+fn the_most_complete_copy_of_a_sequence_is_the_one_that_counts() {
+    let desk = Desk::new();
+    desk.ok(&format!("{SMALL_CUP} -o whole && mkdir short long"));
+    let log = desk.read("whole/sequence-001.rbl");
+    desk.write("short/sequence-001.rbl.part", &log[..log.len() * 6 / 10]);
+    desk.write("long/sequence-001.rbl.part", &log[..log.len() - 1]);
+    let table = |status, paths| desk.exits(status, &format!("rebattle stats {paths} --format csv")).out;
+    assert_eq!(table(0, "short whole"), table(0, "whole"));
+    assert_eq!(table(3, "short long"), table(3, "long"));
+    assert_ne!(table(3, "short"), table(3, "long"));
+}
+
+#[test]
+fn a_name_that_is_both_a_file_and_a_built_in_is_refused() {
+    let desk = Desk::new();
+    desk.script("hunter", "exec rebattle robot sniper");
+    desk.write("ring", "boundary -9 -9 9 9");
+    desk.write("idle", "notes on the idle robot");
+    desk.exits(2, "rebattle run hunter idle").says("write ./hunter for the file, or builtin:hunter");
+    desk.exits(2, "rebattle run idle idle --arena ring").says("write ./ring for the file, or builtin:ring");
+    desk.ok("rebattle run ./hunter builtin:hunter idle --set timeout=1 -o a.rbl");
+    let labels = Vec::from_iter(desk.log("a.rbl").header.robots.into_iter().map(|robot| robot.label));
+    assert_eq!(labels, ["sniper", "hunter", "idle"]);
+    desk.ok("rebattle demo");
 }

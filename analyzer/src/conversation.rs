@@ -21,6 +21,7 @@ pub(crate) enum LineKind {
     Fallback,
     Cpu,
     Limit,
+    Farewell,
 }
 
 /// One line of a robot's conversation.
@@ -48,6 +49,7 @@ fn notes(frame: &Frame, robot: usize) -> impl Iterator<Item = Line> {
             NoteKind::Fallback => LineKind::Fallback,
             NoteKind::CpuUse => LineKind::Cpu,
             NoteKind::Limit => LineKind::Limit,
+            NoteKind::Farewell => LineKind::Farewell,
         };
         Line { robot: robot + 1, kind, text: note.text.to_string() }
     })

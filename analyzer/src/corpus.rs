@@ -9,7 +9,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use rebattle_engine::PHYSICS_VERSION;
-use rebattle_recorder::{Log, Output, Scenario, replace_file};
+use rebattle_recorder::{FileFormat, Log, Output, Outputs, Provenance, Replace, Scenario};
 use walkdir::WalkDir;
 
 use crate::diff::diff;
@@ -36,6 +36,8 @@ pub struct Case {
     /// How that stands.
     pub standing: Standing,
     fresh: Vec<u8>,
+    /// The scenario was read from these.
+    files: Vec<PathBuf>,
 }
 
 impl fmt::Display for Case {
@@ -56,21 +58,43 @@ fn judge(scenario_path: &Path) -> Result<Case> {
         missing.retain(|kind| game.events().iter().all(|event| event.kind != *kind));
         true
     })?;
-    let standing = match &missing[..] {
+    let fresh_log = Log::from_bytes("its scenario", fresh.clone())?;
+    let mut standing = match &missing[..] {
         [] if !path.exists() => Standing::Stale("new".into()),
-        [] => compare(&Log::open(&path)?, &Log::from_bytes("its scenario", fresh.clone())?)?,
+        [] => compare(&Log::open(&path)?, &fresh_log)?,
         kinds => Standing::Refused(format!(
             "the expected {} no longer happens",
             listed(&Vec::from_iter(kinds.iter().map(|it| it.name())), "and")
         )),
     };
-    Ok(Case { log: path, standing, fresh })
+    if matches!(standing, Standing::Stale(_))
+        && let Some(breach) = verify_log(&fresh_log, &Checks { invariants: true, ..Checks::default() })?.invariant
+    {
+        standing =
+            Standing::Refused(format!("its scenario breaks an invariant at tick {}: {}", breach.tick, breach.detail));
+    }
+    Ok(Case { log: path, standing, fresh, files: scenario.files })
 }
 
 fn compare(old: &Log, fresh: &Log) -> Result<Standing> {
-    let (report, is_same_physics) =
-        (verify_log(old, &Checks::default())?, old.header.physics_version == PHYSICS_VERSION);
+    let report = verify_log(old, &Checks::default())?;
+    let is_same_physics = old.header.physics_version == PHYSICS_VERSION;
+    // A scenario is often made from a run's log, and then has the same name. A log of format 1 doesn't say that it is
+    // a run's, but a start that the seed dealt shows it.
+    let was_played = match old.header.origin.kind {
+        Provenance::Played | Provenance::PlayedFromScenario => true,
+        Provenance::Scenario | Provenance::Shrunk => false,
+        Provenance::Unrecorded => report.games > report.games_unseeded,
+    };
+    if was_played && !old.header.origin.clip {
+        return Ok(Standing::Refused(
+            "robots played this log, so it is not replaced; rename it or its scenario".into(),
+        ));
+    }
     Ok(match report.verdict() {
+        Verdict::Differs if report.cause.is_none() => {
+            Standing::Refused(format!("the log was edited; restore it, or remove it to have it made anew\n{report}"))
+        }
         Verdict::Differs if is_same_physics => Standing::Refused(format!(
             "results changed under the same physics version; if that is meant, raise PHYSICS_VERSION\n{report}"
         )),
@@ -111,8 +135,13 @@ pub fn bless(cases: &[Case]) -> Result<bool> {
     if cases.iter().any(|case| matches!(case.standing, Standing::Refused(_))) {
         return Ok(false);
     }
+    let mut outputs = Outputs::reading(cases.iter().flat_map(|case| &case.files));
+    let mut claimed = Vec::new();
     for case in cases.iter().filter(|case| case.standing != Standing::Unchanged) {
-        replace_file(&case.log, |file| file.write_all(&case.fresh).map_err(rebattle_recorder::Error::io(&case.log)))?;
+        claimed.push((outputs.claim(&case.log, FileFormat::Log, Replace::Anything)?, &case.fresh));
+    }
+    for (destination, fresh) in claimed {
+        destination.write_bytes(fresh)?;
     }
     Ok(true)
 }

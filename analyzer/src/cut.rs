@@ -1,9 +1,9 @@
 //! Making other logs, and scenarios, out of a log.
 
 use rebattle_engine::{Game, State};
-use rebattle_recorder::{Closing, Damage, Header, Log, Order, Output, Scenario, Writer};
+use rebattle_recorder::{Closing, Damage, Header, Log, Order, Output, Provenance, Scenario, Writer};
 
-use crate::playback::{Playback, Selection, Source};
+use crate::playback::{Playback, Selection, Source, Span};
 use crate::{Error, Result, sources};
 
 /// The most commands that a scenario is made of. Its file would be past its own limit.
@@ -21,8 +21,17 @@ pub fn clip(log: &Log, selection: Selection, full_detail: bool, output: Output) 
 
     let mut header = Header { full_detail, ..log.header.renewed(&log.rules) };
     if let Some(game) = selection.game {
-        (header.first_game, header.last_game, header.tournament) = (game, game, None);
+        if header.origin.kind == Provenance::PlayedFromScenario && game != header.first_game {
+            header.origin.kind = Provenance::Played;
+        }
+        header.first_game = game;
+        header.last_game = game;
     }
+    if selection.game.is_some() || selection.span != Span::default() {
+        header.origin.clip = true;
+        header.tournament = None;
+    }
+    header.origin.recovered |= !damage.is_none();
     let (mut writer, mut playback) = (Writer::new(output, &header)?, play());
     let mut current: Option<Game> = None;
     while let Some((frame, opening)) = playback.next_frame()? {
@@ -94,8 +103,14 @@ pub fn scenario_of(log: &Log, selection: Selection) -> Result<(Scenario, Damage)
 fn blank(log: &Log, game: u32, arena: u32, start: State) -> Result<Scenario> {
     let entry = log.header.arenas[arena as usize].clone();
     let arenas = vec![rebattle_recorder::ArenaEntry { points: Vec::new(), layouts: Vec::new(), ..entry }];
-    let header =
-        Header { arenas, first_game: game, last_game: game, tournament: None, ..log.header.renewed(&log.rules) };
+    let header = Header {
+        arenas,
+        first_game: game,
+        last_game: game,
+        tournament: None,
+        origin: Provenance::Scenario.into(),
+        ..log.header.renewed(&log.rules)
+    };
     Ok(Scenario {
         header,
         world: log.world(arena)?,
@@ -104,5 +119,6 @@ fn blank(log: &Log, game: u32, arena: u32, start: State) -> Result<Scenario> {
         steps: Vec::new(),
         last_tick: None,
         expect: Vec::new(),
+        files: vec![log.path().to_owned()],
     })
 }

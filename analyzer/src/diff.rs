@@ -66,6 +66,7 @@ fn recording_facts(header: &Header) -> Facts {
     let choice = |name: &str, is: bool, yes: &str, no: &str| (name.to_owned(), if is { yes } else { no }.to_owned());
     vec![
         ("program version".into(), header.program_version.clone()),
+        ("origin".into(), header.origin.to_string()),
         choice("detail", header.full_detail, "full", "compact"),
         choice("clock", header.realtime, "realtime", "lockstep"),
         choice("competition", header.competition, "on", "off"),

@@ -23,6 +23,12 @@ pub enum Error {
     Output(#[from] std::io::Error),
 }
 
+impl From<rebattle_robots::HostError> for Error {
+    fn from(error: rebattle_robots::HostError) -> Error {
+        rebattle_recorder::Error::from(error).into()
+    }
+}
+
 impl Error {
     /// What was asked for makes no sense.
     pub fn request(problem: impl Into<String>) -> Error {

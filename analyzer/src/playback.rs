@@ -80,6 +80,18 @@ impl Span {
     fn ends_before(&self, tick: u32, start_us: u64) -> bool {
         tick > 0 && self.last.is_reached(tick - 1, start_us)
     }
+
+    /// Counts the ticks of a chunk that are in the span.
+    pub(crate) fn ticks_in(&self, chunk: &Chunk) -> u64 {
+        let mut count = 0;
+        let mut start_us = chunk.start_us();
+        for (tick, dt_us) in chunk.steps().take(chunk.ticks().len()) {
+            let end_us = start_us + u64::from(dt_us);
+            count += u64::from(self.first.is_reached(tick, end_us) && !self.ends_before(tick, start_us));
+            start_us = end_us;
+        }
+        count
+    }
 }
 
 /// A part of a log.

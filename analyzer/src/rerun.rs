@@ -100,9 +100,9 @@ pub fn rerun(
         if turn.contains(&Command::Disqualified) {
             host.stop(0);
         }
-        host.take_turns(|_| &unanswered, &mut || audience.keep_going());
+        host.take_turns(|_| &unanswered, &mut || audience.keep_going())?;
         if let Some((_, start_up)) = start_up.filter(|_| exit(&host.batches()[0]).is_none()) {
-            host.start(&[(0, host_messages(start_up))], &mut || audience.keep_going());
+            host.start(&[(0, host_messages(start_up))], &mut || audience.keep_going())?;
         }
         outcome.take_in(&mut host, when, Some(recorded), audience);
         if outcome.crash.is_some() {
@@ -112,7 +112,7 @@ pub fn rerun(
     }
     // The last messages have no recorded answer, but a robot can still crash on them.
     host.clear_batches();
-    host.take_turns(|_| &unanswered, &mut || audience.keep_going());
+    host.take_turns(|_| &unanswered, &mut || audience.keep_going())?;
     outcome.take_in(&mut host, when, None, audience);
     host.finish();
     match playback.finish()? {

@@ -54,6 +54,11 @@ pub fn json(out: &mut (impl Write + ?Sized), value: &impl Serialize) -> io::Resu
     out.write_all(b"\n")
 }
 
+/// Returns a whole number for JSON: as a string if it is so large that `jq` and JavaScript would round it.
+pub fn json_whole(number: u64) -> serde_json::Value {
+    if number > 1 << 53 { number.to_string().into() } else { number.into() }
+}
+
 /// "1 game", or "2 games".
 pub fn counted(count: u64, noun: &str) -> String {
     let digits = count.to_string();

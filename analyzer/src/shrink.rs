@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use rebattle_engine::invariants::{self, Invariant};
 use rebattle_engine::{Life, RobotId};
-use rebattle_recorder::{Log, Output, Scenario};
+use rebattle_recorder::{Log, Output, Provenance, Scenario, ScratchFolder};
 
 use crate::cut::scenario_of;
 use crate::playback::Selection;
@@ -41,7 +41,7 @@ pub struct Shrunk {
 struct Shrinker<'a> {
     /// A command in which `{}` stands for the log, or none.
     command: &'a [OsString],
-    scratch: tempfile::TempDir,
+    scratch: ScratchFolder,
     /// Is shown the best so far, and says whether to go on.
     keep_going: &'a mut dyn FnMut(Option<&Scenario>) -> bool,
     tries: u64,
@@ -62,7 +62,7 @@ pub fn shrink(
     if !command.is_empty() && !command.iter().any(|word| word.to_string_lossy().contains("{}")) {
         return Err(Error::request("the command has no {} to stand for the candidate log"));
     }
-    let mut shrinker = Shrinker { command, scratch: tempfile::tempdir()?, keep_going, tries: 0 };
+    let mut shrinker = Shrinker { command, scratch: ScratchFolder::new()?, keep_going, tries: 0 };
     let wanted = if command.is_empty() { None } else { shrinker.run(log.path())? };
     if !command.is_empty() && wanted.is_none() {
         return Err(Error::file(
@@ -75,6 +75,7 @@ pub fn shrink(
     {
         if last.replace(number) != Some(number) && game.is_none_or(|game| game == number) {
             let (mut best, _) = scenario_of(log, Selection::game(number))?;
+            best.header.origin = Provenance::Shrunk.into();
             if let Some(failure) =
                 shrinker.test(&mut best)?.filter(|failure| wanted.is_none_or(|wanted| wanted == *failure))
             {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use rebattle_engine::text::unknown;
-use rebattle_recorder::{Header, Log};
+use rebattle_recorder::{FileFormat, Header, Log, Output, Scenario, is_text_log};
 use walkdir::WalkDir;
 
 use crate::{Error, Result, text_log};
@@ -19,10 +19,8 @@ pub fn find_logs(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
                 Some(cause) => Error::file(error.path().unwrap_or(path), cause.to_string()),
                 None => Error::file(path, error.to_string()),
             })?;
-            let name = entry.file_name().to_string_lossy();
-            if !entry.file_type().is_dir()
-                && (entry.depth() == 0 || name.ends_with(".rbl") || name.ends_with(".rbl.part"))
-            {
+            let is_named = entry.depth() == 0;
+            if !entry.file_type().is_dir() && (is_named || is_log_in_a_folder(&entry)) {
                 files.push(entry.into_path());
             }
         }
@@ -37,13 +35,28 @@ pub fn find_logs(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+fn is_log_in_a_folder(entry: &walkdir::DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    // A recording reserves its name with an empty file, which is not yet a log.
+    name.ends_with(".rbl") || (name.ends_with(".rbl.part") && entry.metadata().is_ok_and(|part| part.len() > 0))
+}
+
 /// The log in a `.rbl` file, or one for each sequence in the original's text log.
 pub fn open(path: &Path) -> Result<Vec<Log>> {
     match Log::open(path) {
         Ok(log) => Ok(vec![log]),
-        Err(_) if text_log::is_text_log(path) => text_log::read(path),
+        Err(_) if is_text_log(path) => text_log::read(path),
         Err(error) => Err(error.into()),
     }
+}
+
+/// Opens a file as [`open`] does, except that a scenario file is played into a log in memory.
+pub fn open_or_play(path: &Path) -> Result<Vec<Log>> {
+    if !FileFormat::Toml.is_named_by(path) {
+        return open(path);
+    }
+    let bytes = Scenario::read(path, |_| Ok(()))?.record(Output::memory(), |_| true)?;
+    Ok(vec![Log::from_bytes(path, bytes)?])
 }
 
 /// The one log in a file. A text log of several sequences needs one chosen.

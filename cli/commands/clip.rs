@@ -1,12 +1,12 @@
-use std::io::Write;
 use std::path::PathBuf;
 
 use rebattle_analyzer::{Result, cut, sources};
+use rebattle_recorder::FileFormat;
 
 use super::Out;
 use crate::arguments::{OutputArguments, PartArguments};
 use crate::status::Status;
-use crate::terminal::shown;
+use crate::writing::announce;
 
 /// Cut a game, or some of its ticks, into a log that stands alone and keeps their numbers
 #[derive(clap::Args)]
@@ -22,10 +22,11 @@ pub struct Clip {
 
 impl Clip {
     pub fn run(self, out: &mut Out) -> Result<Status> {
+        let destination = self.output.claim(FileFormat::Log, std::slice::from_ref(&self.log))?;
         let log = sources::open_one(&self.log, None)?;
-        let (damage, _) =
-            cut::clip(&log, self.part.selection().of_one_game(&log)?, log.header.full_detail, self.output.log()?)?;
-        writeln!(out, "wrote {}", shown(&self.output.output))?;
+        let selection = self.part.selection().of_one_game(&log)?;
+        let (damage, _) = cut::clip(&log, selection, log.header.full_detail, destination.open_log()?)?;
+        announce(&destination, out)?;
         Ok(Status::of_damage(&self.log, &damage))
     }
 }

@@ -1,14 +1,15 @@
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use rebattle_analyzer::text_log::TextLog;
+use rebattle_analyzer::safe::counted;
+use rebattle_analyzer::text_log::Export;
 use rebattle_analyzer::{Error, Result, cut, sources};
-use rebattle_recorder::{Log, Output, Scenario};
+use rebattle_recorder::{Destination, FileFormat, Log, Scenario};
 
 use super::Out;
 use crate::arguments::{Detail, OutputArguments, PartArguments};
 use crate::status::Status;
-use crate::terminal::shown;
+use crate::terminal::warn;
+use crate::writing::{announce, save};
 
 /// Convert between logs (.rbl), scenario files (.toml) and the original's text log (.log); also recover a damaged log
 #[derive(clap::Args)]
@@ -26,43 +27,43 @@ pub struct Convert {
     output: OutputArguments,
 }
 
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
-}
-
 impl Convert {
     pub fn run(self, out: &mut Out) -> Result<Status> {
-        let status = match extension(&self.output.output).as_str() {
-            "rbl" => self.write_log()?,
-            _ if self.detail.is_some() => return Err(Error::request("--detail is for an output that ends in .rbl")),
-            "toml" => {
-                let log = self.log()?;
-                let (scenario, damage) = cut::scenario_of(&log, self.part.selection())?;
-                self.output.write(|file| Ok(file.write_all(scenario.to_toml().as_bytes())?))?;
-                Status::of_damage(&self.input, &damage)
-            }
-            "log" | "txt" => self.write_text_log()?,
-            _ => return Err(Error::file(&self.output.output, "expected a name that ends in .rbl, .toml or .log")),
+        let formats = [FileFormat::Log, FileFormat::Toml, FileFormat::TextLog];
+        let Some(format) = formats.into_iter().find(|format| format.is_named_by(&self.output.output)) else {
+            return Err(Error::file(&self.output.output, "expected a name that ends in .rbl, .toml or .log"));
         };
-        writeln!(out, "wrote {}", shown(&self.output.output))?;
+        if self.detail.is_some() && format != FileFormat::Log {
+            return Err(Error::request("--detail is for an output that ends in .rbl"));
+        }
+        let files = self.files()?;
+        let destination = self.output.claim(format, &files)?;
+        let status = match format {
+            FileFormat::Log => self.write_log(&destination)?,
+            FileFormat::Toml => self.write_scenario(&destination)?,
+            _ => self.write_text_log(&destination)?,
+        };
+        announce(&destination, out)?;
         Ok(status)
     }
 
-    fn open(path: &Path) -> Result<Vec<Log>> {
-        if extension(path) != "toml" {
-            return sources::open(path);
+    /// Lists every file that is read.
+    fn files(&self) -> Result<Vec<PathBuf>> {
+        if FileFormat::Toml.is_named_by(&self.input) {
+            return Ok(Scenario::read(&self.input, |_| Ok(()))?.files);
         }
-        Ok(vec![Log::from_bytes(path, Scenario::read(path, |_| Ok(()))?.record(Output::memory(), |_| true)?)?])
+        sources::find_logs(std::slice::from_ref(&self.input))
     }
 
     fn log(&self) -> Result<Log> {
-        let [log] = <[Log; 1]>::try_from(Convert::open(&self.input)?)
+        let [log] = <[Log; 1]>::try_from(sources::open_or_play(&self.input)?)
             .map_err(|_| Error::file(&self.input, "it holds several sequences, and a log holds one"))?;
         Ok(log)
     }
 
-    fn write_log(&self) -> Result<Status> {
-        let (output, log) = (self.output.log()?, self.log()?);
+    fn write_log(&self, destination: &Destination) -> Result<Status> {
+        let log = self.log()?;
+        let output = destination.open_log()?;
         let full_detail = self.detail.map_or(log.header.full_detail, |detail| detail == Detail::Full);
         let damage = match (self.part.game, self.part.ticks) {
             // Copying needs no engine, so it recovers a log of any physics version.
@@ -73,40 +74,22 @@ impl Convert {
         Ok(Status::of_damage(&self.input, &damage))
     }
 
-    fn write_text_log(&self) -> Result<Status> {
-        let (files, mut labels, mut sequences, mut first) = (
-            sources::find_logs(std::slice::from_ref(&self.input))?,
-            std::collections::BTreeSet::new(),
-            Vec::new(),
-            None,
-        );
-        for file in &files {
-            for log in Convert::open(file)? {
-                labels.extend(log.header.robots.iter().map(|robot| robot.label.clone()));
-                sequences.push(log.header.sequence);
-                first.get_or_insert(log);
+    fn write_scenario(&self, destination: &Destination) -> Result<Status> {
+        let (scenario, damage) = cut::scenario_of(&self.log()?, self.part.selection())?;
+        destination.write_bytes(scenario.to_toml().as_bytes())?;
+        Ok(Status::of_damage(&self.input, &damage))
+    }
+
+    fn write_text_log(&self, destination: &Destination) -> Result<Status> {
+        let export = Export::of(sources::find_logs(std::slice::from_ref(&self.input))?, 0)?;
+        let mut status = Status::Fine;
+        for (file, omissions) in save(destination, |text| export.write_log(self.part.selection(), text))? {
+            status = status.max(Status::of_damage(&file, &omissions.damage));
+            if omissions.games_after_a_gap > 0 {
+                let games = counted(omissions.games_after_a_gap, "game");
+                warn(&format!("a text log can't show a gap, so what follows one is left out of {games}"));
             }
         }
-        let (Some(first), true) = (first, sequences.is_sorted_by(|a, b| a < b)) else {
-            return Err(Error::file(
-                &self.input,
-                "expected the sequences of one tournament, each once and named in their order",
-            ));
-        };
-        let mut status = Status::Fine;
-        self.output.write(|file| {
-            let mut text = TextLog::begin(
-                file,
-                [first.header.last_game as usize, first.header.robots.len(), sequences.len(), labels.len()],
-                &first.rules,
-            )?;
-            for file in &files {
-                for log in Convert::open(file)? {
-                    status = status.max(Status::of_damage(file, &text.add(&log, self.part.selection())?));
-                }
-            }
-            Ok(())
-        })?;
         Ok(status)
     }
 }

@@ -1,13 +1,18 @@
 use std::ffi::OsString;
-use std::io::Write;
-use std::path::PathBuf;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
 
 use clap::Parser;
 use rebattle_analyzer::Result;
+use rebattle_engine::builtin_arena;
+use rebattle_recorder::files::BUILTIN_PREFIX;
+use rebattle_recorder::{FileFormat, Replace};
+use rebattle_robots::builtin_robot;
 
 use super::Out;
 use crate::status::Status;
 use crate::terminal::shown;
+use crate::writing::{default_names, outputs_reading};
 
 /// Play, record, verify and chart a match, showing the command for each step
 #[derive(clap::Args)]
@@ -16,7 +21,7 @@ pub struct Demo {
     /// The folder to write to [default: rebattle-demo, or the like if that is taken]
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
-    /// Replace the log of an earlier demo in that folder
+    /// Replace an earlier demo's files in that folder
     #[arg(long)]
     force: bool,
 }
@@ -30,14 +35,60 @@ const STEPS: [&str; 5] = [
     "view /match.rbl -o /match.html",
 ];
 
+/// The steps write these files.
+const FILES: [(&str, FileFormat); 6] = [
+    ("match.rbl", FileFormat::Log),
+    ("game.png", FileFormat::Chart),
+    ("game.svg", FileFormat::Chart),
+    ("match.png", FileFormat::Chart),
+    ("match.svg", FileFormat::Chart),
+    ("match.html", FileFormat::Page),
+];
+
+/// Makes the first of `rebattle-demo`, `rebattle-demo-2` and so on that is not there.
+fn new_folder() -> Result<PathBuf> {
+    for folder in default_names("rebattle-demo", "") {
+        match std::fs::create_dir(&folder) {
+            Ok(()) => return Ok(folder),
+            Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {}
+            Err(cause) => return Err(rebattle_recorder::Error::io(&folder)(cause).into()),
+        }
+    }
+    unreachable!("the names never end")
+}
+
+/// Turns a word of a step into an argument.
+fn argument(word: &str, folder: &Path) -> PathBuf {
+    let is_builtin = builtin_robot(word).is_some() || builtin_arena(word).is_some();
+    match word.strip_prefix('/') {
+        Some(file) => folder.join(file),
+        None if is_builtin && Path::new(word).is_file() => format!("{BUILTIN_PREFIX}{word}").into(),
+        None => word.into(),
+    }
+}
+
 impl Demo {
+    /// Makes sure that every file can be written, before the first is.
+    fn claim_files(&self, folder: &Path) -> Result<()> {
+        let mut outputs = outputs_reading([] as [&Path; 0])?;
+        outputs.claim_folder(folder)?;
+        for (name, format) in FILES {
+            let replace = match format {
+                _ if !self.force => Replace::Nothing,
+                FileFormat::Log => Replace::Anything,
+                _ => Replace::AllButLogs,
+            };
+            outputs.claim(&folder.join(name), format, replace)?;
+        }
+        Ok(())
+    }
+
     pub fn run(self, out: &mut Out) -> Result<Status> {
-        let folder = self.output.unwrap_or_else(|| super::run::free_name("rebattle-demo", ""));
-        std::fs::create_dir_all(&folder).map_err(rebattle_recorder::Error::io(&folder))?;
+        let folder = self.output.clone().map_or_else(new_folder, Ok)?;
+        self.claim_files(&folder)?;
         for step in STEPS {
             let words = step.split(' ').chain((self.force && step.starts_with("run")).then_some("--force"));
-            let words: Vec<PathBuf> =
-                words.map(|word| word.strip_prefix('/').map_or(word.into(), |file| folder.join(file))).collect();
+            let words: Vec<PathBuf> = words.map(|word| argument(word, &folder)).collect();
             writeln!(out, "$ rebattle {}", Vec::from_iter(words.iter().map(|word| shown(word))).join(" "))?;
             out.flush()?;
             let words = std::iter::once(OsString::from("rebattle")).chain(words.into_iter().map(OsString::from));

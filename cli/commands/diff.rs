@@ -1,12 +1,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use rebattle_analyzer::chart::{Picture, comparison_picture};
+use rebattle_analyzer::chart::comparison_picture;
 use rebattle_analyzer::sources::open_one;
 use rebattle_analyzer::{Result, safe};
 
 use super::Out;
 use crate::status::Status;
+use crate::writing::claim_only_chart;
 
 /// Show where two logs depart: in the header, and at the first differing input or state
 #[derive(clap::Args)]
@@ -26,7 +27,7 @@ pub struct Diff {
 
 impl Diff {
     pub fn run(self, out: &mut Out) -> Result<Status> {
-        self.plot.as_deref().map(Picture::check_name).transpose()?;
+        let chart = claim_only_chart(self.plot.as_deref(), &[self.a.clone(), self.b.clone()])?;
         let diff = rebattle_analyzer::diff::diff(&open_one(&self.a, None)?, &open_one(&self.b, None)?)?;
         if self.json {
             let mut value = serde_json::json!(diff);
@@ -35,7 +36,9 @@ impl Diff {
         } else {
             write!(out, "{diff}")?;
         }
-        self.plot.iter().try_for_each(|file| comparison_picture(&diff.comparison)?.save(file))?;
+        if let Some(chart) = &chart {
+            comparison_picture(&diff.comparison)?.save(chart)?;
+        }
         Ok(match diff.damage[..] {
             _ if diff.differs() => Status::Differs,
             [] => Status::Fine,

@@ -5,7 +5,7 @@ use rebattle_analyzer::games::{GameRecord, each_game};
 use rebattle_analyzer::safe::{self, counted, line};
 use rebattle_analyzer::{Result, sources};
 use rebattle_engine::{RULES, Rules};
-use rebattle_recorder::{Closing, FORMAT_VERSION, Log};
+use rebattle_recorder::{Closing, Log};
 use serde_json::{Value, json};
 
 use super::Out;
@@ -65,10 +65,11 @@ fn as_json(log: &Log, out: &mut Out) -> Result<Status> {
         }
     });
     let facts = json!({
-        "format_version": FORMAT_VERSION,
+        "format_version": log.format_version,
         "program_version": header.program_version,
         "physics_version": header.physics_version,
-        "seed": header.seed,
+        "origin": header.origin,
+        "seed": safe::json_whole(header.seed),
         "sequence": header.sequence,
         "tournament": header.tournament.map(|it| json!({ "id": format!("{:016x}", it.id), "sequences": it.sequences })),
         "detail": if header.full_detail { "full" } else { "compact" },
@@ -104,10 +105,12 @@ fn for_people(log: &Log, out: &mut Out) -> Result<Status> {
         let (size, program) = (counted(log.size(), "byte"), line(&header.program_version));
         writeln!(
             out,
-            "{}: {size}, written by rebattle {program} (format {FORMAT_VERSION}, physics {})",
+            "{}: {size}, written by rebattle {program} (format {}, physics {})",
             shown(log.path()),
+            log.format_version,
             header.physics_version
         )?;
+        writeln!(out, "origin: {}", header.origin)?;
         let (detail, clock) = (
             if header.full_detail { "full detail" } else { "compact" },
             if header.realtime { "real time" } else { "lockstep" },

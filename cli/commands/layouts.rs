@@ -3,7 +3,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use rebattle_analyzer::chart::{Picture, layouts_picture};
+use rebattle_analyzer::chart::layouts_picture;
 use rebattle_analyzer::layouts::{
     Families, Layout, Map, choose_layouts, play_trial, random_arrangements, spread_points, start_share,
 };
@@ -11,15 +11,16 @@ use rebattle_analyzer::safe::{counted, line, listed};
 use rebattle_analyzer::{Error, Result};
 use rebattle_engine::math::Vec2;
 use rebattle_engine::{Rules, Starts};
-use rebattle_recorder::files::{read_starts, starts_to_toml};
-use rebattle_recorder::{Entrant, StartsChoice, Venue};
+use rebattle_recorder::files::{BUILTIN_PREFIX, read_starts, starts_to_toml};
+use rebattle_recorder::{Entrant, FileFormat, Replace, StartsChoice, Venue};
 use serde_json::json;
 
 use super::Out;
-use crate::arguments::{OutputArguments, RuleArguments};
+use crate::arguments::RuleArguments;
 use crate::status::Status;
 use crate::table::{row, table};
-use crate::terminal::{progress_bar, shown};
+use crate::terminal::progress_bar;
+use crate::writing::{announce, claim_chart, outputs_reading};
 
 const DEFAULT_POINTS: usize = 32;
 
@@ -50,9 +51,9 @@ pub struct Layouts {
     /// Play so many games from each layout, and from as many random arrangements
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=1_000_000))]
     trials: Option<u32>,
-    /// The robot whose copies play the trials
-    #[arg(long, default_value = "hunter", requires = "trials")]
-    robot: String,
+    /// The robot whose copies play the trials [default: hunter]
+    #[arg(long, requires = "trials")]
+    robot: Option<String>,
     /// The seed of the trials
     #[arg(long, default_value_t = 1, requires = "trials")]
     seed: u64,
@@ -61,7 +62,7 @@ pub struct Layouts {
     /// The .starts.toml to write
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
-    /// Replace it if it exists
+    /// Replace it if it exists, unless it is an input
     #[arg(long)]
     force: bool,
 }
@@ -78,14 +79,22 @@ fn numbers(points: &[usize]) -> String {
 
 impl Layouts {
     pub fn run(self, out: &mut Out) -> Result<Status> {
-        self.plot.as_deref().map(Picture::check_name).transpose()?;
-        let output = self.output.clone().map(|output| OutputArguments { output, force: self.force });
-        output.as_ref().map(OutputArguments::log).transpose()?;
         let (mut starts, venue) = self.read()?;
+        let default_robot = format!("{BUILTIN_PREFIX}hunter");
+        let robot = Entrant::find(self.robot.as_ref().unwrap_or(&default_robot), &[])?;
+        let inputs = match &venue {
+            Some(venue) => venue.files().to_vec(),
+            None => vec![self.input.clone().into()],
+        };
+        let inputs = inputs.iter().chain(&self.rules.rules).map(PathBuf::as_path).chain(robot.file());
+        let mut outputs = outputs_reading(inputs)?;
+        let replace = Replace::if_forced(self.force);
+        let output = self.output.as_ref().map(|path| outputs.claim(path, FileFormat::Toml, replace)).transpose()?;
+        let chart = self.plot.as_ref().map(|path| claim_chart(&mut outputs, path)).transpose()?;
         if self.trials.is_some() && venue.is_none() {
             return Err(Error::file(self.input.as_ref(), "--trials needs an arena beside it to play in"));
         }
-        let map = Map::new(&starts, venue.as_ref().map(|venue| venue.world.clone()))?;
+        let map = Map::new(&starts, venue.as_ref().map(|venue| venue.world().clone()))?;
         let families = Families::of(&map);
         describe(&map, &families, out)?;
 
@@ -109,20 +118,21 @@ impl Layouts {
                     .iter()
                     .map(|group| (group[0].points.len(), group.iter().map(|layout| layout.points.clone()).collect())),
             );
-            output.write(|file| Ok(file.write_all(starts_to_toml(&starts).as_bytes())?))?;
-            writeln!(out, "wrote {}", shown(&output.output))?;
+            out.flush()?;
+            output.write_bytes(starts_to_toml(&starts).as_bytes())?;
+            announce(output, out)?;
         }
-        if let Some(file) = &self.plot {
+        if let Some(chart) = &chart {
             layouts_picture(
                 &Path::new(&self.input).file_name().unwrap_or_default().to_string_lossy(),
                 &map,
                 &groups.concat(),
             )?
-            .save(file)?;
-            writeln!(out, "wrote {}", shown(file))?;
+            .save(chart)?;
+            announce(chart, out)?;
         }
         if let (Some(games), Some(venue)) = (self.trials, &venue) {
-            groups.iter().try_for_each(|group| self.play(venue, &starts, group, games, out))?;
+            groups.iter().try_for_each(|group| self.play(venue, &starts, group, &robot, games, out))?;
         }
         Ok(Status::Fine)
     }
@@ -146,7 +156,7 @@ impl Layouts {
         };
         let starts = match venue.starts.points.is_empty() && !self.check {
             true => Starts {
-                points: spread_points(&venue.world, self.points.unwrap_or(DEFAULT_POINTS))?,
+                points: spread_points(venue.world(), self.points.unwrap_or(DEFAULT_POINTS))?,
                 ..Starts::default()
             },
             false => venue.starts.clone(),
@@ -192,15 +202,23 @@ impl Layouts {
         Ok(choices.into_iter().map(|choice| choice.layouts).collect())
     }
 
-    fn play(&self, venue: &Venue, starts: &Starts, layouts: &[Layout], games: u32, out: &mut Out) -> Result<()> {
-        let (robot, players) = (Entrant::find(&self.robot, &[])?, layouts[0].points.len());
+    fn play(
+        &self,
+        venue: &Venue,
+        starts: &Starts,
+        layouts: &[Layout],
+        robot: &Entrant,
+        games: u32,
+        out: &mut Out,
+    ) -> Result<()> {
+        let players = layouts[0].points.len();
         let mut arrangements: Vec<Vec<Vec2>> =
             layouts.iter().map(|layout| layout.points.iter().map(|&point| starts.points[point]).collect()).collect();
         arrangements.extend(random_arrangements(venue, players, layouts.len().max(8), self.seed)?);
         out.flush()?;
         let bar = progress_bar(arrangements.len() as u64, "arrangements");
         let play = |(number, points): (usize, &Vec<Vec2>)| {
-            play_trial(venue, points, &robot, games, self.seed.wrapping_add(number as u64)).inspect(|_| bar.inc(1))
+            play_trial(venue, points, robot, games, self.seed.wrapping_add(number as u64)).inspect(|_| bar.inc(1))
         };
         let trials: Vec<_> = arrangements.par_iter().enumerate().map(play).collect::<Result<_>>()?;
         drop(bar);
@@ -212,7 +230,7 @@ impl Layouts {
         writeln!(
             out,
             "\n{players} copies of {}, {} from each layout",
-            line(&self.robot),
+            line(self.robot.as_ref().unwrap_or(&robot.stem)),
             counted(games.into(), "game")
         )?;
         write!(

@@ -1,13 +1,12 @@
-use std::io::Write;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use rebattle_analyzer::chart::{GameChart, Picture, SeriesChart, game_picture, series_picture};
+use rebattle_analyzer::chart::{GameChart, SeriesChart, game_picture, series_picture};
 use rebattle_analyzer::{Error, Result, sources};
 
 use super::Out;
 use crate::status::Status;
-use crate::terminal::shown;
+use crate::writing::{announce, claim_chart, outputs_reading};
 
 /// Chart one game, or a match or a tournament
 #[derive(clap::Args)]
@@ -67,8 +66,9 @@ fn meanings(chart: Option<Chart>) -> (Option<GameChart>, Option<SeriesChart>) {
 
 impl Plot {
     pub fn run(self, out: &mut Out) -> Result<Status> {
-        self.output.iter().try_for_each(|file| Picture::check_name(file).map(drop))?;
         let files = sources::find_logs(&self.paths)?;
+        let mut outputs = outputs_reading(&files)?;
+        let charts = self.output.iter().map(|path| claim_chart(&mut outputs, path)).collect::<Result<Vec<_>>>()?;
         let single = match (&files[..], self.game) {
             ([file], Some(game)) => Some((sources::open_one(file, self.sequence)?, game)),
             (_, Some(_)) => return Err(Error::request(format!("--game needs one log, but there are {}", files.len()))),
@@ -90,9 +90,9 @@ impl Plot {
             (None, _) => return Err(Error::request("that chart is of one game; choose one with --game")),
             (Some(_), _) => return Err(Error::request("that chart is of all the games; leave out --game")),
         };
-        for file in &self.output {
-            picture.save(file)?;
-            writeln!(out, "wrote {}", shown(file))?;
+        for chart in &charts {
+            picture.save(chart)?;
+            announce(chart, out)?;
         }
         Ok(status)
     }

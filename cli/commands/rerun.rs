@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use rebattle_analyzer::playback::{Moment, Selection};
 use rebattle_analyzer::rerun::{Audience, When, rerun};
 use rebattle_analyzer::safe::{counted, line};
-use rebattle_analyzer::{Error, Result, sources};
+use rebattle_analyzer::{Result, sources};
 use rebattle_engine::Command;
 use rebattle_robots::Program;
 
 use super::Out;
+use crate::signals::Interrupt;
 use crate::status::Status;
-use crate::terminal::{Interrupt, say, warn};
+use crate::terminal::{say, warn};
 
 /// Feed a program what one robot of a log received, and compare its answers
 #[derive(clap::Args)]
@@ -79,9 +80,6 @@ impl Rerun {
             }
         }
         match &outcome.crash {
-            Some((_, how, _)) if how.starts_with("could not be started") => {
-                return Err(Error::file(self.program[0].as_ref(), how));
-            }
             Some(((game, tick), how, is_recorded)) => {
                 writeln!(
                     out,

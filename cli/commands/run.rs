@@ -6,13 +6,15 @@ use rebattle_analyzer::safe::counted;
 use rebattle_analyzer::stats::Stats;
 use rebattle_analyzer::{Error, Result, sources};
 use rebattle_engine::Rules;
-use rebattle_recorder::{Log, Output, Scenario, Sequence, Venue};
+use rebattle_recorder::{Entrant, Log, Output, Replace, Scenario, Sequence, Venue};
 
 use super::Out;
 use crate::arguments::{Detail, PlayArguments, entrants};
+use crate::signals::Interrupt;
 use crate::status::Status;
 use crate::table::{STANDINGS, table};
-use crate::terminal::{Interrupt, progress_bar, say, shown, warn};
+use crate::terminal::{progress_bar, say, shown, warn};
+use crate::writing::{default_names, outputs_reading};
 
 /// Play games and record them
 #[derive(clap::Args)]
@@ -34,31 +36,22 @@ pub struct Run {
     /// The log to write [default: battle.rbl, or the like if that is taken]
     #[arg(short, long, value_name = "LOG")]
     output: Option<PathBuf>,
-    /// Replace it if it exists
+    /// Replace it if it exists, unless it is an input
     #[arg(long)]
     force: bool,
 }
 
-/// `NAME.EXT`, or else the first of `NAME-2.EXT`, `NAME-3.EXT`… that is free.
-pub fn free_name(name: &str, extension: &str) -> PathBuf {
-    let names = (1..).map(|count| {
-        PathBuf::from(if count == 1 { format!("{name}{extension}") } else { format!("{name}-{count}{extension}") })
-    });
-    names.into_iter().find(|path| !path.exists() && !path.with_added_extension("part").exists()).unwrap_or_default()
-}
-
 impl Run {
     pub fn run(self, out: &mut Out) -> Result<Status> {
-        let path = self.output.clone().unwrap_or_else(|| free_name("battle", ".rbl"));
-        let (output, interrupt) = (Output::file(&path, self.force)?, Interrupt::catch()?);
-        match &self.scenario {
-            Some(file) => {
-                let mut scenario = Scenario::read(file, |options| self.play.rules.apply(options))?;
-                scenario.header.full_detail = self.play.detail == Some(Detail::Full);
-                scenario.record(output, |_| interrupt.keep_going())?;
-            }
-            None => self.play_robots(output, &interrupt)?,
-        }
+        let interrupt = Interrupt::catch()?;
+        let recorded = match &self.scenario {
+            Some(file) => Some(self.play_scenario(file, &interrupt)?),
+            None => self.play_robots(&interrupt)?,
+        };
+        let Some(path) = recorded else {
+            say("interrupted before the first tick, so there is no log");
+            return Ok(interrupt.status());
+        };
         if !interrupt.keep_going() {
             say("interrupted; the log is closed, and holds all that was played");
         }
@@ -66,7 +59,37 @@ impl Run {
         Ok(interrupt.status())
     }
 
-    fn play_robots(&self, output: Output, interrupt: &Interrupt) -> Result<()> {
+    /// Reserves the log's name: the one that the user gave, or else the first that is free.
+    fn claim_log<'a>(&'a self, inputs: impl Iterator<Item = &'a Path>) -> Result<(PathBuf, Output)> {
+        use rebattle_recorder::Error::{BeingRecorded, Exists, Io, IsInput, NotPlainFile, UnfinishedLog};
+        let outputs = outputs_reading(inputs.chain(self.play.rules.rules.as_deref()))?;
+        if let Some(path) = &self.output {
+            return Ok((path.clone(), outputs.claim_recording(path, Replace::if_forced(self.force))?));
+        }
+        for path in default_names("battle", ".rbl") {
+            match outputs.claim_recording(&path, Replace::Nothing) {
+                Ok(output) => return Ok((path, output)),
+                Err(
+                    BeingRecorded { .. } | Exists { .. } | IsInput { .. } | NotPlainFile { .. } | UnfinishedLog { .. },
+                ) => {}
+                Err(Io { .. }) if path.symlink_metadata().is_ok() => {}
+                Err(error) => return Err(error.into()),
+            }
+        }
+        unreachable!("the names never end")
+    }
+
+    /// Returns the log's name.
+    fn play_scenario(&self, file: &Path, interrupt: &Interrupt) -> Result<PathBuf> {
+        let mut scenario = Scenario::read(file, |options| self.play.rules.apply(options))?;
+        scenario.header.full_detail = self.play.detail == Some(Detail::Full);
+        let (path, output) = self.claim_log(scenario.files.iter().map(PathBuf::as_path))?;
+        scenario.record(output, |_| interrupt.keep_going())?;
+        Ok(path)
+    }
+
+    /// Returns the log's name, unless the run was stopped before there was one.
+    fn play_robots(&self, interrupt: &Interrupt) -> Result<Option<PathBuf>> {
         let like = self.like.as_ref().map(|path| sources::open_one(path, None)).transpose()?;
         like.iter().try_for_each(sources::need_commands)?;
         let options = self.play.rules.over(like.as_ref().map_or_else(Rules::default, |log| log.rules.clone()))?;
@@ -93,12 +116,16 @@ impl Run {
                 ));
             }
         }
+        let arena_files = setup.venues.iter().flat_map(Venue::files).map(PathBuf::as_path);
+        let inputs = entrants.iter().filter_map(Entrant::file).chain(arena_files).chain(self.like.as_deref());
+        let (path, output) = self.claim_log(inputs)?;
         let bar = progress_bar(setup.games.into(), "games");
         let played =
-            sequence.on_game(&|game| bar.set_position(game.into())).play(output, &mut || interrupt.keep_going())?;
+            sequence.on_game(&|game| bar.set_position(game.into())).play(output, &mut || interrupt.keep_going());
         drop(bar);
+        let played = played?;
         played.incidents.iter().for_each(|incident| warn(&incident.to_string()));
-        Ok(())
+        Ok(played.has_log.then_some(path))
     }
 }
 

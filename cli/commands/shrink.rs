@@ -7,12 +7,13 @@ use indicatif::{ProgressBar, ProgressFinish};
 use rebattle_analyzer::safe::counted;
 use rebattle_analyzer::shrink::{Failure, length, shrink};
 use rebattle_analyzer::{Result, sources};
-use rebattle_recorder::Scenario;
+use rebattle_recorder::{FileFormat, Scenario};
 
 use super::Out;
 use crate::arguments::OutputArguments;
+use crate::signals::Interrupt;
 use crate::status::Status;
-use crate::terminal::{Interrupt, shown};
+use crate::terminal::shown;
 
 /// Make a failing game as small as it can be while it still fails in the same way
 #[derive(clap::Args)]
@@ -46,7 +47,9 @@ fn size(scenario: &Scenario) -> String {
 
 impl Shrink {
     pub fn run(self, out: &mut Out) -> Result<Status> {
-        self.output.log()?;
+        // Any word of the command may name a file that the command reads.
+        let inputs = Vec::from_iter(self.command.iter().map(PathBuf::from).chain([self.log.clone()]));
+        let destination = self.output.claim(FileFormat::Log, &inputs)?;
         let (log, interrupt) = (sources::open_one(&self.log, None)?, Interrupt::catch()?);
         let deadline = Instant::now() + Duration::from_secs(self.time_limit.into());
         let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
@@ -62,7 +65,7 @@ impl Shrink {
         let (shrunk, is_complete) = (shrunk?, keep_going(None));
         drop(spinner);
 
-        self.output.write(|file| Ok(file.write_all(&shrunk.bytes)?))?;
+        destination.write_bytes(&shrunk.bytes)?;
         let failure = match shrunk.failure {
             Failure::Status(status) => format!("the command still ends with {status}"),
             Failure::Invariant(invariant) => format!("it still breaks the invariant {invariant:?}"),

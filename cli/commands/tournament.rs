@@ -7,14 +7,17 @@ use rebattle_analyzer::safe::counted;
 use rebattle_analyzer::stats::{Stats, survey};
 use rebattle_analyzer::{Error, Result};
 use rebattle_engine::Rules;
-use rebattle_recorder::Shard;
 use rebattle_recorder::files::TournamentFile;
+use rebattle_recorder::{Outputs, Shard};
+use rebattle_robots::HostError;
 
 use super::Out;
 use crate::arguments::{Jobs, PlayArguments, entrants};
+use crate::signals::Interrupt;
 use crate::status::Status;
 use crate::table::{STANDINGS, table};
-use crate::terminal::{Interrupt, progress_bar, say, shown, warn};
+use crate::terminal::{progress_bar, say, shown, warn};
+use crate::writing::outputs_reading;
 
 /// Play a tournament in parallel, one log a sequence; run it again to take it up where it stopped
 #[derive(clap::Args, Default)]
@@ -64,17 +67,39 @@ fn shard(text: &str) -> Result<Shard, String> {
         .ok_or("expected K/N with K from 1 to N, such as 2/8".into())
 }
 
+/// Says how to go on after an error that stopped a tournament midway.
+fn advice_after(error: &Error) -> Option<&'static str> {
+    match error {
+        Error::Input(rebattle_recorder::Error::Host(HostError::Shortage(_))) => {
+            Some("no spoilt game is kept; run the same command again, with fewer --jobs or higher limits")
+        }
+        Error::Input(rebattle_recorder::Error::RobotChanged { .. }) => {
+            Some("no game of the new version is kept; put the old file back to go on, or choose another folder")
+        }
+        _ => None,
+    }
+}
+
 impl Tournament {
     pub fn run(self, out: &mut Out) -> Result<Status> {
-        let (tournament, status) = self.play()?;
-        if status != Status::Fine {
-            say("interrupted; run the same command again to play the rest");
+        let (tournament, outputs) = self.prepare()?;
+        let interrupt = Interrupt::catch()?;
+        if let Err(error) = self.play(&tournament, &outputs, &interrupt) {
+            let advice = advice_after(&error);
+            let status = Status::of_error(error);
+            advice.into_iter().for_each(say);
             return Ok(status);
         }
+        if !interrupt.keep_going() {
+            say("interrupted; run the same command again to play the rest");
+            return Ok(interrupt.status());
+        }
+        drop(interrupt);
         self.write_standings(&tournament, out)
     }
 
-    fn prepare(&self) -> Result<rebattle_recorder::Tournament> {
+    /// Reads all that the tournament is made of. Returns it, and the outputs of a job that has read those files.
+    pub fn prepare(&self) -> Result<(rebattle_recorder::Tournament, Outputs)> {
         let options = self.play.rules.over(Rules::default())?;
         let mut file = match &self.field[..] {
             [file] => TournamentFile::read(Path::new(file), &options, &self.play.starts())?,
@@ -86,6 +111,8 @@ impl Tournament {
                 sequences: None,
             },
         };
+        // These are the user's files even if other arenas are played.
+        let mut inputs = Vec::from_iter(file.venues.iter().flat_map(|venue| venue.files().to_vec()));
         if file.venues.is_empty() || !self.play.arena.is_empty() {
             file.venues = self.play.venues(&options)?;
         }
@@ -101,17 +128,24 @@ impl Tournament {
             .per_sequence
             .map_or(file.per_sequence, |count| count.0)
             .map_or(file.entrants.len(), |count| count as usize);
-        Ok(rebattle_recorder::Tournament::new(
-            setup,
-            file.entrants,
-            per_sequence,
-            self.sequences.map_or(file.sequences, |count| count.0),
-        )?)
+        let sequences = self.sequences.map_or(file.sequences, |count| count.0);
+        let tournament = rebattle_recorder::Tournament::new(setup, file.entrants, per_sequence, sequences)?;
+        inputs.extend(tournament.files().map(Path::to_owned));
+        inputs.extend(self.play.rules.rules.clone());
+        if let [file] = &self.field[..] {
+            inputs.push(file.into());
+        }
+        Ok((tournament, outputs_reading(inputs)?))
     }
 
     /// Plays what the folder lacks.
-    pub fn play(&self) -> Result<(rebattle_recorder::Tournament, Status)> {
-        let (tournament, shard) = (self.prepare()?, self.shard.unwrap_or(Shard::ALL));
+    pub fn play(
+        &self,
+        tournament: &rebattle_recorder::Tournament,
+        outputs: &Outputs,
+        interrupt: &Interrupt,
+    ) -> Result<()> {
+        let shard = self.shard.unwrap_or(Shard::ALL);
         let (schedule, share) = (tournament.schedule(), tournament.sequences(shard).count() as u64);
         if let Some(fair) = schedule.nearest_fair() {
             warn(&format!(
@@ -126,20 +160,21 @@ impl Tournament {
                 counted(schedule.sequences.into(), "sequence")
             )));
         }
-        let (interrupt, bar, kept) = (Interrupt::catch()?, progress_bar(share, "sequences"), AtomicU64::new(0));
+        let bar = progress_bar(share, "sequences");
+        let kept = AtomicU64::new(0);
         let progress = |was_there| {
             kept.fetch_add(u64::from(was_there), Ordering::Relaxed);
             bar.inc(1);
         };
         self.jobs.start()?;
-        let mut incidents = tournament.play(&self.output, shard, &interrupt.flag, progress)?;
+        let mut incidents = tournament.play(&self.output, outputs, shard, interrupt.flag(), progress)?;
         drop(bar);
         incidents.sort_by_key(|(sequence, incident)| (*sequence, incident.game, incident.tick));
         incidents.iter().for_each(|(sequence, incident)| warn(&format!("{incident} of sequence {sequence}")));
         if let kept @ 1.. = kept.into_inner() {
             say(&format!("kept {} from before", counted(kept, "finished sequence")));
         }
-        Ok((tournament, interrupt.status()))
+        Ok(())
     }
 
     fn write_standings(&self, tournament: &rebattle_recorder::Tournament, out: &mut Out) -> Result<Status> {

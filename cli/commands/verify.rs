@@ -1,18 +1,20 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use rebattle_analyzer::chart::{Picture, comparison_picture};
+use rebattle_analyzer::chart::comparison_picture;
 use rebattle_analyzer::corpus::{self, Standing};
 use rebattle_analyzer::safe::{self, counted};
-use rebattle_analyzer::sources::{Attendance, find_logs};
-use rebattle_analyzer::verify::{Checks, Report, Verdict, verify_file, verify_files};
+use rebattle_analyzer::sources::find_logs;
+use rebattle_analyzer::verify::{Checks, Report, Summary, Verdict, verify_file, verify_files};
 use rebattle_analyzer::{Error, Result};
 use serde_json::json;
 
 use super::Out;
 use crate::arguments::{Jobs, key_and_value};
+use crate::signals;
 use crate::status::Status;
 use crate::terminal::{progress_bar, warn};
+use crate::writing::claim_only_chart;
 
 /// Re-simulate logs, and report where and how they depart
 #[derive(clap::Args)]
@@ -48,26 +50,11 @@ fn tolerance(text: &str) -> Result<f64, String> {
         .and_then(|value| if value >= 0.0 { Ok(value) } else { Err("expected 0 or more".into()) })
 }
 
-/// What has been checked so far.
-#[derive(Default)]
-struct Totals {
-    logs: u64,
-    games: u64,
-    ticks: u64,
-    /// How many logs had each verdict, and then how many were unreadable.
-    outcomes: [u64; 5],
-    attendance: Attendance,
-    first_departing: Option<PathBuf>,
-}
-
-const OUTCOMES: [&str; 5] = ["exact", "within the tolerance", "damaged or unfinished", "differing", "unreadable"];
-
 impl Verify {
     pub fn run(self, out: &mut Out) -> Result<Status> {
         if self.bless {
             return self.bless(out);
         }
-        self.plot.as_deref().map(Picture::check_name).transpose()?;
         let checks = Checks {
             changes: self.set.clone(),
             tolerance: self.tolerance,
@@ -75,8 +62,12 @@ impl Verify {
             overlay: false,
         };
         checks.changed(&Default::default())?;
-        let (files, mut totals, mut status, mut reports) =
-            (find_logs(&self.paths)?, Totals::default(), Status::Fine, Vec::new());
+        let files = find_logs(&self.paths)?;
+        let chart = claim_only_chart(self.plot.as_deref(), &files)?;
+        let mut summary = Summary::default();
+        let mut status = Status::Fine;
+        let mut reports = Vec::new();
+        let mut first_departing = None;
         let bar = progress_bar(files.len() as u64, "logs");
         self.jobs.start()?;
         verify_files(&files, &checks, |file, outcome| {
@@ -87,10 +78,14 @@ impl Verify {
                     if !self.json && report.verdict() != Verdict::Exact {
                         bar.suspend(|| write!(out, "{report}").and_then(|()| out.flush()))?;
                     }
-                    totals.add(file, &report)
+                    if report.cause.is_some() {
+                        first_departing.get_or_insert_with(|| file.to_owned());
+                    }
+                    summary.add(&report);
+                    report.verdict().into()
                 }
                 Err(error) => {
-                    totals.outcomes[4] += 1;
+                    summary.unreadable += 1;
                     bar.suspend(|| Status::of_error(error))
                 }
             };
@@ -101,34 +96,23 @@ impl Verify {
 
         // A log that is named on its own is not expected to bring its tournament along.
         let missing =
-            if self.paths.iter().any(|path| path.is_dir()) { totals.attendance.missing() } else { Vec::new() };
-        let repeated = totals.attendance.repeated();
+            if self.paths.iter().any(|path| path.is_dir()) { summary.attendance.missing() } else { Vec::new() };
+        let repeated = summary.attendance.repeated();
         missing.iter().chain(&repeated).for_each(|text| warn(text));
-        if let Some(picture) = self.plot.as_ref().filter(|_| totals.games > 0) {
+        if let Some(chart) = &chart
+            && summary.games > 0
+        {
             let report =
-                verify_file(totals.first_departing.as_ref().unwrap_or(&files[0]), &Checks { overlay: true, ..checks })?;
-            comparison_picture(&report.comparison.unwrap_or_default())?.save(picture)?;
+                verify_file(first_departing.as_ref().unwrap_or(&files[0]), &Checks { overlay: true, ..checks })?;
+            comparison_picture(&report.comparison.unwrap_or_default())?.save(chart)?;
         }
-        let Totals { logs, games, ticks, outcomes, .. } = totals;
         let status = status.max(if missing.is_empty() { Status::Fine } else { Status::Damaged });
         if self.json {
-            let summary = json!({ "ok": status == Status::Fine, "logs": logs, "games": games, "ticks": ticks, "missing": missing, "repeated": repeated, "reports": reports });
-            safe::json(out, &summary)?;
+            let Summary { logs, games, ticks, .. } = summary;
+            let all = json!({ "ok": status == Status::Fine, "logs": logs, "games": games, "ticks": ticks, "missing": missing, "repeated": repeated, "reports": reports });
+            safe::json(out, &all)?;
         } else {
-            let counts = outcomes
-                .iter()
-                .zip(OUTCOMES)
-                .filter(|(count, _)| **count > 0)
-                .map(|(count, name)| format!("{count} {name}"));
-            let outcomes =
-                if outcomes[0] == files.len() as u64 { "all exact".into() } else { Vec::from_iter(counts).join(", ") };
-            writeln!(
-                out,
-                "checked {}, {}, {}: {outcomes}",
-                counted(logs, "log"),
-                counted(games, "game"),
-                counted(ticks, "tick")
-            )?;
+            write!(out, "{summary}")?;
         }
         Ok(status)
     }
@@ -139,6 +123,7 @@ impl Verify {
                 "nothing is blessed while the variable CI is set: a person should read what changed",
             ));
         }
+        signals::remove_temporaries_on_exit()?;
         let cases = corpus::review(&self.paths)?;
         let changed: Vec<_> = cases.iter().filter(|case| case.standing != Standing::Unchanged).collect();
         changed.iter().try_for_each(|case| write!(out, "{case}"))?;
@@ -148,18 +133,6 @@ impl Verify {
         }
         writeln!(out, "blessed {}; {} unchanged", counted(changed.len() as u64, "log"), cases.len() - changed.len())?;
         Ok(Status::Fine)
-    }
-}
-
-impl Totals {
-    fn add(&mut self, file: &std::path::Path, report: &Report) -> Status {
-        (self.logs, self.games, self.ticks) = (self.logs + 1, self.games + report.games, self.ticks + report.ticks);
-        self.outcomes[report.verdict() as usize] += 1;
-        self.attendance.admit(report.place.0, report.place.1);
-        if report.cause.is_some() {
-            self.first_departing.get_or_insert_with(|| file.to_owned());
-        }
-        report.verdict().into()
     }
 }
 

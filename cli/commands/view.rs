@@ -1,14 +1,13 @@
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use rebattle_analyzer::playback::Selection;
 use rebattle_analyzer::{Error, Result, sources, view};
-use rebattle_recorder::Log;
+use rebattle_recorder::{Destination, FileFormat, Log, Outputs, Replace};
 
 use super::Out;
-use crate::arguments::{PartArguments, save};
+use crate::arguments::PartArguments;
 use crate::status::Status;
-use crate::terminal::shown;
+use crate::writing::{announce, outputs_reading};
 
 /// Write a log as one web page, which needs no server or network
 #[derive(clap::Args)]
@@ -28,24 +27,28 @@ pub struct View {
 
 impl View {
     pub fn run(self, out: &mut Out) -> Result<Status> {
-        let (log, page) = (
-            sources::open_one(&self.log, self.sequence)?,
-            self.output.unwrap_or_else(|| self.log.with_extension("html")),
-        );
-        // A slip of the hand must not replace a log with a page.
-        if page.is_file()
-            && page.extension().is_none_or(|it| !it.eq_ignore_ascii_case("html") && !it.eq_ignore_ascii_case("htm"))
-        {
-            return Err(Error::file(&page, "it exists, and is not a page; expected a name that ends in .html"));
-        }
+        let path = self.output.unwrap_or_else(|| self.log.with_extension("html"));
+        let log = sources::open_one(&self.log, self.sequence)?;
+        let page = claim_page(&mut outputs_reading([&self.log])?, &path)?;
         let status = write_page(&log, self.part.selection(), &page)?;
-        writeln!(out, "wrote {}", shown(&page))?;
+        announce(&page, out)?;
         Ok(status)
     }
 }
 
-pub fn write_page(log: &Log, selection: Selection, path: &Path) -> Result<Status> {
+/// Claims the file for a page. A page replaces only what has a page's name, so that a slip of the hand costs nothing.
+pub fn claim_page(outputs: &mut Outputs, path: &Path) -> Result<Destination> {
+    let replace = if FileFormat::Page.is_named_by(path) { Replace::AllButLogs } else { Replace::Nothing };
+    outputs.claim(path, FileFormat::Page, replace).map_err(|error| match error {
+        rebattle_recorder::Error::Exists { path } => {
+            Error::file(&path, "it exists, and is not a page; expected a name that ends in .html")
+        }
+        other => other.into(),
+    })
+}
+
+pub fn write_page(log: &Log, selection: Selection, destination: &Destination) -> Result<Status> {
     let (page, damage) = view::page(log, selection)?;
-    save(path, |file| Ok(file.write_all(page.as_bytes())?))?;
+    destination.write_bytes(page.as_bytes())?;
     Ok(Status::of_damage(log.path(), &damage))
 }

@@ -137,14 +137,14 @@ rules! {
     debug_level: u32 = 0, 0.0, 5.0, "";
     timescale: f64 = 1.0, 0.01, 1000.0, "Timescale";
     max_timestep: f64 = 0.1, 0.001, 1.0, "Max timestep";
-    startup_time: f64 = 2.0, 0.1, 1000.0, "Robot startup time [s]";
+    startup_time: f64 = 2.0, 0.05, 1e6, "Robot startup time [s]";
     cpu_start: f64 = 5.0, 0.01, 1e8, "Start CPU time [s]";
     cpu_extra: f64 = 2.5, 0.01, 1e8, "Extra CPU time [s]";
     cpu_period: f64 = 60.0, 0.1, 1e8, "Extra CPU period [s]";
     cpu_warning: f64 = 0.9, 0.0, 1.0, "CPU time warning percentage";
     cpu_check_interval: f64 = 1.0, 0.01, 1e8, "Process check interval";
     log_every: u32 = 1, 1.0, 1e6, "Logging frequency [Each nth update interval]";
-    max_robots: u32 = 120, 2.0, 120.0, "Max robots allowed simultaneously";
+    max_robots: u32 = 120, 1.0, 1e4, "Max robots allowed simultaneously";
 }
 
 impl Rule {
@@ -171,13 +171,17 @@ impl Rule {
         // Option files hold six digits, so 2π is written as 6.28319: a hair past the limit that it stands for.
         let slack = |limit: f64| if limit == rint(limit * 1e3) / 1e3 { 0.0 } else { 1e-5 * limit };
         if !(low - slack(low)..=high + slack(high)).contains(&value) {
-            return Err(format!("{key} is {value}, expected {} to {}", low as f32, high as f32));
+            return Err(self.out_of_range(value));
         }
         if self.whole && value != rint(value) {
             return Err(format!("{key} is {value}, expected a whole number"));
         }
         (self.set)(rules, value.clamp(low, high));
         Ok(())
+    }
+
+    fn out_of_range(&self, value: f64) -> String {
+        format!("{} is {value}, expected {} to {}", self.key, self.range.0 as f32, self.range.1 as f32)
     }
 
     /// Sets it from a number or a choice as typed.
@@ -191,18 +195,16 @@ impl Rule {
 }
 
 impl Rules {
-    /// Says so if two rules contradict each other.
+    /// Names a rule that is outside its range. Only a caller that sets the fields itself can make one so.
     pub fn check(&self) -> Result<(), String> {
-        let ranges = [
-            ("cookie", self.cookie_min_energy, self.cookie_max_energy),
-            ("mine", self.mine_min_energy, self.mine_max_energy),
-        ];
-        match ranges.into_iter().find(|(_, low, high)| low > high) {
-            Some((kind, low, high)) => {
-                Err(format!("{kind}_min_energy is {low}, expected at most {kind}_max_energy, which is {high}"))
+        for rule in RULES {
+            let value = rule.get(self);
+            let (low, high) = rule.range;
+            if !(low..=high).contains(&value) {
+                return Err(rule.out_of_range(value));
             }
-            None => Ok(()),
         }
+        Ok(())
     }
 
     /// The length of a tick on the lockstep clock, in microseconds.

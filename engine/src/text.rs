@@ -39,6 +39,20 @@ pub fn has_decimal_comma(text: &str) -> bool {
     text.as_bytes().windows(3).any(|w| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit())
 }
 
+/// Names the first character in a text that looks like a space, or like nothing at all, but is neither. Web pages and
+/// word processors leave these in what is copied from them.
+pub fn odd_space(text: &str) -> Option<String> {
+    text.chars().find_map(|character| {
+        let name = match character {
+            '\u{a0}' | '\u{2007}' | '\u{202f}' => "a no-break space",
+            '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => "an invisible character",
+            _ if character.is_whitespace() && !character.is_ascii() => "a special space",
+            _ => return None,
+        };
+        Some(format!("it has {name} (U+{:04X}); type the line again with plain spaces", u32::from(character)))
+    })
+}
+
 /// Says that `word` is no known `kind`, and names the nearest of `known`, or all of them if they are few.
 pub fn unknown<'a>(kind: &str, word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();

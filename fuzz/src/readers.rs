@@ -1,6 +1,9 @@
 //! Fuzzes the reader that the variable `READER` names. See `docs/testing.md`.
 #![no_main]
 
+#[allow(dead_code)]
+#[path = "../../tests/pieces.rs"]
+mod pieces;
 #[path = "../../tests/readers.rs"]
 mod readers;
 

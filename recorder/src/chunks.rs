@@ -138,7 +138,8 @@ impl<'a> Chunks<'a> {
             if self.held.as_ref().is_some_and(|held| !held.is_replaced_by(&head)) {
                 break;
             }
-            let is_in_order = (head.game, Some(head.first_tick)) >= self.expected;
+            let is_in_order =
+                (head.game, Some(head.first_tick)) >= self.expected && head.game <= self.log.header.last_game;
             if head.kind == RecordKind::Header || (head.kind != RecordKind::End && !is_in_order) {
                 self.pass_over(size.min(self.log.size() - self.offset));
             } else if head.kind != RecordKind::End && (head.game, head.first_tick) > *self.wanted.end() {
@@ -147,6 +148,8 @@ impl<'a> Chunks<'a> {
                 return Ok(None);
             } else if !self.is_wanted(&head) {
                 self.offset += size;
+                // A provisional chunk that this one replaces must not be shown, whichever ticks it holds.
+                self.held = None;
                 if head.kind == RecordKind::Chunk {
                     self.account_for(&head);
                 }
@@ -183,6 +186,11 @@ impl<'a> Chunks<'a> {
             self.lose_the_end();
         } else if self.expected.0 <= head.game {
             self.lose_until(head.game, Some(head.first_tick));
+            self.expected = (head.game + 1, None);
+        }
+        let last_game = self.log.header.last_game;
+        if closing == Closing::Complete && self.expected.0 <= last_game {
+            self.lose_until(last_game + 1, None);
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use rebattle_engine::text::TextError;
+use rebattle_robots::HostError;
 
 /// The result of reading or writing.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -21,9 +22,49 @@ pub enum Error {
     /// A file is not what it should be.
     #[error("{}: {problem}", path.display())]
     File { path: PathBuf, problem: String },
-    /// A log would be overwritten.
+    /// An output would replace a file.
     #[error("{} exists; choose another name, or add --force to replace it", path.display())]
     Exists { path: PathBuf },
+    /// A recording would replace the log of one that crashed or was killed.
+    #[error(
+        "{} exists, and holds an unfinished log; choose another name, or keep that log with `rebattle convert` and then \
+         remove it, or add --force to lose it",
+        part.display()
+    )]
+    UnfinishedLog { part: PathBuf },
+    /// Another program is recording a log of the same name.
+    #[error("{}: another program is recording to it", part.display())]
+    BeingRecorded { part: PathBuf },
+    /// A finished log could not be given its name.
+    #[error("{} appeared while the log was being recorded, so the log stays in {}", path.display(), part.display())]
+    NameWasTaken { part: PathBuf, path: PathBuf },
+    /// An output would replace an input.
+    #[error("{}: writing it would destroy the input {}; choose another name", path.display(), input.display())]
+    IsInput { path: PathBuf, input: PathBuf },
+    /// Two outputs are one file.
+    #[error("{} and {} are one file, so one output would replace the other", other.display(), path.display())]
+    SameOutput { path: PathBuf, other: PathBuf },
+    /// Something that is not a log would replace a log.
+    #[error("{}: writing it would destroy a log; choose another name", path.display())]
+    IsLog { path: PathBuf },
+    /// An output's name promises a format that it would not have.
+    #[error("{}: expected {expected}", path.display())]
+    WrongFormat { path: PathBuf, expected: String },
+    /// A log was aimed at a device, a pipe or the like.
+    #[error("{}: expected the name of a plain file for the log", path.display())]
+    NotPlainFile { path: PathBuf },
+    /// Robots can't be run.
+    #[error(transparent)]
+    Host(#[from] HostError),
+    /// An arena was read under other rules than those that its log would record.
+    #[error("the arena {arena} was read under other rules than the games are to have")]
+    OtherRules { arena: String },
+    /// A robot's file is no longer the one that the logs record.
+    #[error("{}: the robot's file has changed since play began, so play stops here", path.display())]
+    RobotChanged { path: PathBuf },
+    /// A folder holds another tournament than the one that is to be played in it.
+    #[error("{} is of a different tournament ({}); choose another folder", log.display(), differences.join("; "))]
+    OtherTournament { log: PathBuf, differences: Vec<String> },
     /// What was asked for makes no sense, or is past a limit.
     #[error("{0}")]
     Request(String),

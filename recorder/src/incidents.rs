@@ -66,7 +66,7 @@ impl Incidents {
             NoteKind::StandardError => {
                 self.last_words = note.text.trim_end().lines().last().map(|line| (when.1, quote(line)))
             }
-            NoteKind::CpuUse => {}
+            NoteKind::CpuUse | NoteKind::Farewell => {}
         }
     }
 

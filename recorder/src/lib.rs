@@ -16,6 +16,7 @@
 //! ```
 
 mod chunks;
+mod dealer;
 mod error;
 pub mod files;
 mod format;
@@ -28,15 +29,18 @@ mod tournament;
 mod writer;
 
 pub use chunks::{Chunks, Damage};
+pub use dealer::Dealer;
 pub use error::{Error, Result};
 pub use files::{Entrant, StartsChoice, Venue};
 pub use format::{
-    ArenaEntry, Chunk, Closing, Details, FORMAT_VERSION, GameLabel, Header, Inputs, LoggedEvent, RobotEntry,
-    TournamentEntry, limits,
+    ArenaEntry, Chunk, Closing, Details, EventList, FORMAT_VERSION, GameLabel, Header, Inputs, LoggedEvent, Origin,
+    PlayerEntry, Provenance, RobotEntry, TournamentEntry, limits,
 };
 pub use incidents::Incident;
 pub use log::Log;
-pub use output::{Output, replace_file};
+pub use output::{
+    Destination, FileFormat, Output, Outputs, Replace, ScratchFolder, is_text_log, remove_temporaries_before_exit,
+};
 pub use scenario::{Order, Scenario};
 pub use sequence::{Played, Sequence, Setup};
 pub use tournament::{Schedule, Shard, Tournament};

@@ -10,9 +10,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rebattle_engine::{Rules, World};
 
 use crate::chunks::Chunks;
-use crate::format::{
-    Columns, HEAD_BYTES, Head, Header, PREAMBLE_BYTES, RecordKind, check_preamble, decode, decompress, limits,
-};
+use crate::format::{Columns, HEAD_BYTES, Head, Header, PREAMBLE_BYTES, RecordKind, decompress, limits, read_preamble};
 use crate::{Error, Result};
 
 /// A log this short is read in one call.
@@ -24,6 +22,8 @@ pub struct Log {
     pub header: Header,
     /// Its rules. Any that it lacks have their defaults.
     pub rules: Rules,
+    /// The version of the format that it is written in.
+    pub format_version: u16,
     source: Source,
     pub(crate) columns: Columns,
     /// Where the record after the header starts.
@@ -82,7 +82,7 @@ impl Log {
         let refuse = |problem: String| Error::file(&source.path, problem);
         let damaged = || refuse("the log's header is damaged".into());
         let invalid = |problem| refuse(format!("the log's header is intact but invalid: {problem}"));
-        check_preamble(&source.read(0, PREAMBLE_BYTES)?).map_err(refuse)?;
+        let format_version = read_preamble(&source.read(0, PREAMBLE_BYTES)?).map_err(refuse)?;
         let head = Head::parse(&source.read(PREAMBLE_BYTES as u64, HEAD_BYTES)?, 0);
         let head = head.filter(|head| head.kind == RecordKind::Header).ok_or_else(damaged)?;
         head.check_limits().map_err(invalid)?;
@@ -92,10 +92,10 @@ impl Log {
             return Err(damaged());
         }
         let plain = decompress(&payload, limits::HEADER_BYTES).map_err(invalid)?;
-        let (header, _): (Header, _) = decode(&plain).map_err(invalid)?;
+        let header = Header::from_bytes(&plain, format_version).map_err(invalid)?;
         let rules = header.check().and_then(|()| header.read_rules()).map_err(invalid)?;
         let (columns, body) = (Columns::new(&header), start + u64::from(head.length));
-        Ok(Log { header, rules, source, columns, body, salt: head.checksum })
+        Ok(Log { header, rules, format_version, source, columns, body, salt: head.checksum })
     }
 
     /// Its file.

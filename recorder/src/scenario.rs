@@ -1,11 +1,12 @@
 //! A game as a start state and its inputs: what a scenario file, a clip and a shrunk case all are.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rebattle_engine::{Command, EventKind, Game, State, World};
 
-use crate::format::{Closing, GameLabel, Header};
-use crate::{Output, Result, Writer};
+use crate::format::{Closing, GameLabel, Header, Provenance};
+use crate::{Error, Output, Result, Writer};
 
 /// One command of a scenario.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +36,8 @@ pub struct Scenario {
     pub last_tick: Option<u32>,
     /// The events that it is there to show.
     pub expect: Vec<EventKind>,
+    /// The files that it was read from: its own, and its arena's.
+    pub files: Vec<PathBuf>,
 }
 
 impl Scenario {
@@ -60,9 +63,28 @@ impl Scenario {
         Ok(game)
     }
 
+    /// Returns the header, after making sure that it describes what will be played. It never claims a played game.
+    fn header_of_its_log(&self) -> Result<Header> {
+        let rules = self.world.rules();
+        rules.check().map_err(Error::Request)?;
+        if self.header.read_rules().ok().as_ref() != Some(rules) {
+            return Err(Error::OtherRules {
+                arena: self.header.arenas.first().map(|arena| arena.name.clone()).unwrap_or_default(),
+            });
+        }
+        let mut header = self.header.clone();
+        let is_shrunk = header.origin.kind == Provenance::Shrunk;
+        header.origin = if is_shrunk { Provenance::Shrunk } else { Provenance::Scenario }.into();
+        for robot in &mut header.robots {
+            robot.player = None;
+        }
+        Ok(header)
+    }
+
     /// Plays it into a log, and returns the log's bytes if that is in memory. `keep_going` sees each tick's outcome.
     pub fn record(&self, output: Output, mut keep_going: impl FnMut(&Game) -> bool) -> Result<Vec<u8>> {
-        let (mut writer, mut closing) = (Writer::new(output, &self.header)?, Closing::Complete);
+        let mut writer = Writer::new(output, &self.header_of_its_log()?)?;
+        let mut closing = Closing::Complete;
         writer.begin_game(self.header.first_game, GameLabel::default())?;
         let game = self.run(|game, dt_us, batches| {
             writer.step(game, dt_us, |robot| &batches[robot])?;
@@ -70,7 +92,7 @@ impl Scenario {
             if !keep_going(game) {
                 closing = Closing::Stopped;
             }
-            Ok::<_, crate::Error>(closing == Closing::Complete)
+            Ok::<_, Error>(closing == Closing::Complete)
         })?;
         writer.end_game(game.state());
         writer.finish(closing)

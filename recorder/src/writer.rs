@@ -18,7 +18,8 @@ const BATCH_BYTES: usize = 64 * 1024;
 
 /// Writes a log. If it is dropped unfinished, even by a panic, it saves what it has in the `.part` file.
 pub struct Writer {
-    output: Output,
+    /// This is `None` once the log is closed, or after a failed write, when more records would follow a torn one.
+    output: Option<Output>,
     salt: u32,
     full_detail: bool,
     /// Records that are not yet in the output.
@@ -31,15 +32,14 @@ pub struct Writer {
     reached: (u32, u32),
     /// When the first tick or note that is not in the output was added.
     unsaved_since: Option<Instant>,
-    is_finished: bool,
 }
 
 impl Writer {
     /// Begins a log. Nothing is written until there is a tick to write.
     pub fn new(output: Output, header: &Header) -> Result<Writer> {
-        let (mut plain, mut pending) = (Vec::new(), preamble(FORMAT_VERSION));
         header.check().map_err(Error::Request)?;
-        encode(header, &mut plain);
+        let plain = header.to_bytes();
+        let mut pending = preamble(FORMAT_VERSION);
         if plain.len() > limits::HEADER_BYTES {
             return Err(Error::Request(format!(
                 "the arenas and names are past the limit of {} bytes",
@@ -49,7 +49,7 @@ impl Writer {
         let payload = compress(&plain);
         Head::default().frame(&payload, 0, &mut pending);
         Ok(Writer {
-            output,
+            output: Some(output),
             salt: crc32fast::hash(&payload),
             full_detail: header.full_detail,
             pending,
@@ -58,7 +58,6 @@ impl Writer {
             is_open: false,
             reached: (0, 0),
             unsaved_since: None,
-            is_finished: false,
         })
     }
 
@@ -151,10 +150,20 @@ impl Writer {
     }
 
     fn write(&mut self, provisional: usize) -> Result<()> {
-        // After a failed write, more records would follow a torn one.
-        let written = self.output.append(&self.pending, provisional).inspect_err(|_| self.is_finished = true);
+        let mut output = self.take_output()?;
+        output.append(&self.pending, provisional)?;
+        self.output = Some(output);
         self.pending.clear();
-        written
+        Ok(())
+    }
+
+    fn take_output(&mut self) -> Result<Output> {
+        self.output.take().ok_or_else(|| Error::Request("the log can't be added to after a failed write".into()))
+    }
+
+    /// Gives up the log, and removes what has been written of it.
+    pub fn discard(mut self) -> Result<()> {
+        self.output.take().map_or(Ok(()), Output::discard)
     }
 
     /// Saves the ticks that have waited long enough. Call it often, even while a robot stalls.
@@ -164,7 +173,7 @@ impl Writer {
 
     fn save(&mut self) -> Result<()> {
         let settled = self.pending.len();
-        if self.is_open && self.output.is_file() {
+        if self.is_open && self.output.as_ref().is_some_and(Output::survives_a_crash) {
             let payload = self.chunk.payload().map_err(Error::Request)?;
             Head { kind: RecordKind::Provisional, ..self.chunk.head }.frame(&payload, self.salt, &mut self.pending);
         }
@@ -192,14 +201,13 @@ impl Writer {
             &mut self.pending,
         );
         self.write(0)?;
-        self.is_finished = true;
-        self.output.close()
+        self.take_output()?.close()
     }
 }
 
 impl Drop for Writer {
     fn drop(&mut self) {
-        if !self.is_finished && self.unsaved_since.is_some() {
+        if self.output.is_some() && self.unsaved_since.is_some() {
             // Whatever dropped the writer is reporting an error of its own.
             _ = self.save();
         }
@@ -209,9 +217,13 @@ impl Drop for Writer {
 impl crate::Log {
     /// Writes every intact chunk to a clean log, which remembers the gaps. Returns what is missing.
     pub fn recover(&self, output: Output) -> Result<crate::Damage> {
-        let (mut writer, mut chunks) = (Writer::new(output, &self.header)?, self.chunks());
-        chunks.by_ref().try_for_each(|chunk| writer.copy(&chunk?))?;
-        let damage = chunks.damage().clone();
+        let damage = self.chunks().into_damage()?;
+        let mut header = self.header.clone();
+        header.origin.recovered |= !damage.is_none();
+        let mut writer = Writer::new(output, &header)?;
+        for chunk in self.chunks() {
+            writer.copy(&chunk?)?;
+        }
         writer.finish_like(&damage)?;
         Ok(damage)
     }

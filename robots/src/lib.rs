@@ -32,7 +32,7 @@ mod robot;
 mod roster;
 
 pub use builtin::{BUILTIN_ROBOTS, BuiltinRobot, builtin_robot};
-pub use host::{Clock, Host, Hosting, Note, NoteKind, Player};
-pub use process::Program;
+pub use host::{Clock, Exit, Host, HostError, Hosting, Note, NoteKind, Player};
+pub use process::{ExitWhenOutOfMemory, Program, is_signal_ignored};
 pub use robot::{MakeRobot, Robot, SEED_VARIABLE, serve};
 pub use roster::{Identity, Introduction, settle_identities};

@@ -56,10 +56,14 @@ pub fn serve(make: impl FnOnce(u64) -> Box<dyn Robot>) -> io::Result<()> {
     }
     let (mut input, mut line, mut say) = (BufReader::new(io::stdin()), Vec::new(), Vec::new());
     while input.read_until(b'\n', &mut line)? > 0 {
-        match parse_message(&String::from_utf8_lossy(&line)) {
-            Some(Message::ExitRobot) => break,
-            Some(message) => robot.receive(&message, &mut say),
-            None => {}
+        let message = parse_message(&String::from_utf8_lossy(&line));
+        if let Some(message) = &message {
+            robot.receive(message, &mut say);
+        }
+        if message == Some(Message::ExitRobot) {
+            // The host may have gone already, and then nobody is left to read the last words.
+            _ = io::stdout().write_all(as_text(&say).as_bytes());
+            break;
         }
         line.clear();
         if input.buffer().is_empty() {

@@ -1,9 +1,8 @@
 //! A finished chart, and saving it.
 
-use std::path::Path;
 use std::sync::Arc;
 
-use rebattle_recorder::replace_file;
+use rebattle_recorder::{Destination, FileFormat};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{FontdbResolver, Options, Resolvers, Tree, fontdb};
 
@@ -17,22 +16,15 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// Refuses a name that says neither SVG nor PNG. Otherwise returns whether it says PNG.
-    pub fn check_name(path: &Path) -> Result<bool> {
-        match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-            Some(extension) if extension == "png" || extension == "svg" => Ok(extension == "png"),
-            _ => Err(Error::file(path, "expected a name that ends in .svg or .png")),
-        }
-    }
-
-    /// Writes it as SVG or PNG, by the file's name.
-    pub fn save(&self, path: &Path) -> Result<()> {
-        let bytes = if Picture::check_name(path)? {
-            self.png().map_err(|problem| Error::file(path, problem))?
+    /// Writes it as PNG if the file's name says so, and otherwise as SVG.
+    pub fn save(&self, destination: &Destination) -> Result<()> {
+        let path = destination.path();
+        if FileFormat::extension_of(path) == "png" {
+            let png = self.png().map_err(|problem| Error::file(path, problem))?;
+            Ok(destination.write_bytes(&png)?)
         } else {
-            self.svg.clone().into()
-        };
-        Ok(replace_file(path, |file| file.write_all(&bytes).map_err(rebattle_recorder::Error::io(path)))?)
+            Ok(destination.write_bytes(self.svg.as_bytes())?)
+        }
     }
 
     fn png(&self) -> Result<Vec<u8>, String> {

@@ -39,8 +39,12 @@ pub struct OneStep {
     pub ticks: u64,
     /// On how many something differs.
     pub ticks_differing: u64,
+    /// In how many games something differs.
+    pub games_differing: u64,
     /// The fields that differ, in the order in which they were first seen to.
     pub fields: Vec<FieldErrors>,
+    #[serde(skip)]
+    last_game_differing: Option<u32>,
 }
 
 fn bit(kind: EventKind) -> u32 {
@@ -56,7 +60,10 @@ impl OneStep {
         events: impl Iterator<Item = &'a Event>,
     ) {
         self.ticks += 1;
-        self.ticks_differing += u64::from(!differences.is_empty());
+        if !differences.is_empty() {
+            self.ticks_differing += 1;
+            self.games_differing += u64::from(self.last_game_differing.replace(game) != Some(game));
+        }
         let (set, mut counted) = (events.fold(0, |set, event| set | bit(event.kind)), Vec::new());
         for difference in differences {
             let known = self

@@ -24,7 +24,7 @@ pub fn play_trial(venue: &Venue, points: &[Vec2], robot: &Entrant, games: u32, s
         layouts: [(points.len(), vec![(0..points.len()).collect()])].into(),
         ..Starts::default()
     };
-    let (scale, rules) = (venue.world.arena().scale, venue.world.rules().clone());
+    let (scale, rules) = (venue.world().arena().scale, venue.world().rules().clone());
     for first in (0..games).step_by(GAMES_AT_ONCE as usize) {
         let setup = Setup {
             games: GAMES_AT_ONCE.min(games - first),
@@ -58,7 +58,7 @@ pub fn random_arrangements(venue: &Venue, players: usize, count: usize, seed: u6
     let venue = venue.clone().with_starts(&rebattle_recorder::StartsChoice::Random)?;
     let arrange = |number: usize| {
         let (game, _) = venue.place(players, derive_seed(seed, &[players as u64, number as u64]))?;
-        Ok(game.state().robots.iter().map(|robot| robot.centre() * (1.0 / venue.world.arena().scale)).collect())
+        Ok(game.state().robots.iter().map(|robot| robot.centre() * (1.0 / venue.world().arena().scale)).collect())
     };
     (0..count).map(arrange).collect()
 }

@@ -4,67 +4,19 @@ mod baseline;
 mod interval;
 mod rating;
 mod rows;
+mod survey;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use rebattle_recorder::Log;
 
 pub use baseline::Baseline;
 pub use interval::Sample;
 pub use rows::{Row, game_rows};
+pub use survey::{Coverage, survey};
 
-use crate::games::{GameRecord, Progress, Tally, read_games};
-use crate::sources::{self, Attendance};
-use crate::{Error, Result};
+use crate::games::{GameRecord, Tally};
 use rating::Duels;
-
-/// What was read, and what the user should know of it.
-#[derive(Clone, Debug, Default)]
-pub struct Coverage {
-    /// How many whole games there were.
-    pub games: u64,
-    /// Things that don't make the figures wrong.
-    pub remarks: Vec<String>,
-    /// What is missing: damage, and sequences of a tournament.
-    pub losses: Vec<String>,
-}
-
-/// Goes through the games in some files. Only whole games are passed on as games, and each sequence only once.
-/// With `whole_tournaments`, sequences that are not among the files count as lost.
-pub fn survey(
-    files: impl IntoIterator<Item = PathBuf>,
-    whole_tournaments: bool,
-    mut each: impl FnMut(&Log, Progress) -> Result<()>,
-) -> Result<Coverage> {
-    let (mut coverage, mut attendance, mut partial) = (Coverage::default(), Attendance::default(), 0);
-    for file in files {
-        for log in
-            sources::open(&file)?.iter().filter(|log| attendance.admit(log.header.tournament, log.header.sequence))
-        {
-            let damage = read_games(log.chunks(), |progress| {
-                if let Progress::Game(game) = progress {
-                    *(if game.is_whole() { &mut coverage.games } else { &mut partial }) += 1;
-                }
-                if matches!(progress, Progress::Game(game) if !game.is_whole()) { Ok(()) } else { each(log, progress) }
-            })?;
-            coverage.losses.extend((!damage.is_none()).then(|| format!("{}: {damage}", file.display())));
-        }
-    }
-    coverage.losses.extend(attendance.missing().into_iter().filter(|_| whole_tournaments));
-    coverage.remarks.extend(attendance.repeated().into_iter().map(|repeat| repeat + "; each counts once"));
-    coverage
-        .remarks
-        .extend((partial > 0).then(|| {
-            format!("left out, as not recorded from start to end: {}", crate::safe::counted(partial, "game"))
-        }));
-    if coverage.games == 0 && coverage.losses.is_empty() {
-        return Err(Error::request(
-            "no game is recorded from its start to its end, so there is nothing to count; `info` and `plot --game` show unfinished games",
-        ));
-    }
-    Ok(coverage)
-}
 
 /// What the rows of a table are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

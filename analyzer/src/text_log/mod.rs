@@ -1,8 +1,11 @@
 //! The original's text log, statistics file and message file.
 
+mod contents;
+mod export;
 mod read;
 mod write;
 
-pub(crate) use read::is_text_log;
+pub use contents::Contents;
+pub use export::Export;
 pub use read::{from_reader, read};
-pub use write::{StatisticsFile, TextLog, write_messages};
+pub use write::{Omissions, TextLog};

@@ -19,17 +19,6 @@ const LONGEST_GAP_US: u64 = 100_000_000;
 /// A line's number and text.
 type Line<'a> = (usize, &'a str);
 
-fn begins_like_one(start: &[u8]) -> bool {
-    matches!(start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start), [b'H', b'0'..=b'9' | b' ', ..])
-}
-
-pub(crate) fn is_text_log(path: &Path) -> bool {
-    let mut start = [0; 5];
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && begins_like_one(&start)
-}
-
 /// A log for each sequence in a file.
 pub fn read(path: &Path) -> Result<Vec<Log>> {
     let file = File::open(path).map_err(rebattle_recorder::Error::io(path))?;
@@ -130,7 +119,8 @@ impl<'a> Outline<'a> {
                 let name: String = words.next().unwrap_or("unnamed").chars().take(100).collect();
                 let is_taken = self.robots.iter().any(|(other, robot)| *other != id && robot.label == name);
                 let label = if is_taken { format!("{name}({id})") } else { name.clone() };
-                self.robots.insert(id, RobotEntry { label, name, team: None, colour: colour & 0xff_ffff });
+                self.robots
+                    .insert(id, RobotEntry { label, name, team: None, colour: colour & 0xff_ffff, player: None });
                 if self.robots.len() > limits::ROBOTS {
                     return Err(format!("past the limit of {} robots", limits::ROBOTS));
                 }

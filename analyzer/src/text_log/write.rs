@@ -1,16 +1,20 @@
-//! Writing the original's files.
+//! Writing the original's text log.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 
-use rebattle_engine::{Command, EventKind, Item, RULES, Rule, Rules, State};
+use rebattle_engine::{Command, EventKind, Item, RULES, Rule, State};
 use rebattle_recorder::{Damage, Log};
-use rebattle_robots::protocol::six_digits;
+use rebattle_robots::NoteKind;
 
-use crate::Result;
-use crate::games::each_game;
+use super::Contents;
 use crate::playback::{Frame, Playback, Selection, Source};
 use crate::safe::line;
+use crate::{Error, Result};
+
+/// The original keeps this much of a robot's message, and its replay reads records into buffers of fixed size. So no
+/// `P` or `L` record is made longer.
+const RECORD_BYTES: usize = 159;
 
 /// The rules that the original's log lists: its own, short of those that steer the host.
 fn logged_rules() -> impl Iterator<Item = &'static Rule> {
@@ -22,6 +26,18 @@ pub struct TextLog<'a> {
     out: &'a mut dyn Write,
     /// Each robot's id, by its label.
     ids: BTreeMap<String, usize>,
+    /// Each robot's name in the text log, by its label.
+    names: BTreeMap<String, String>,
+    has_games: bool,
+}
+
+/// What a text log lacks of a log.
+#[derive(Clone, Debug, Default)]
+pub struct Omissions {
+    /// This is missing from the log itself.
+    pub damage: Damage,
+    /// A text log can't show a gap, so the ticks after one are left out too. They are in so many games.
+    pub games_after_a_gap: u64,
 }
 
 /// The ids that the log has given one game's shots, cookies or mines: for each, by the engine's id, its own id and
@@ -60,55 +76,107 @@ impl Announced {
 
 impl<'a> TextLog<'a> {
     /// Writes the head: games a sequence, robots a sequence, sequences and robots; then the rules.
-    pub fn begin(
-        out: &'a mut dyn Write,
-        [games, seats, sequences, robots]: [usize; 4],
-        rules: &Rules,
-    ) -> Result<TextLog<'a>> {
-        writeln!(out, "H{games} {seats} {sequences} {robots} ")?;
+    pub fn begin(out: &'a mut dyn Write, contents: &Contents) -> Result<TextLog<'a>> {
+        let Contents { rules, last_game, robots_in_a_sequence, last_sequence, .. } = contents;
+        writeln!(out, "H{last_game} {robots_in_a_sequence} {last_sequence} {} ", contents.robots())?;
         for rule in logged_rules() {
             let decimals = if ["send_coordinates", "energy_levels"].contains(&rule.key) { 0 } else { 2 };
             writeln!(out, "O{}:{:.decimals$}", rule.label, rule.get(rules))?;
         }
-        Ok(TextLog { out, ids: BTreeMap::new() })
+        Ok(TextLog { out, ids: BTreeMap::new(), names: contents.names(), has_games: false })
     }
 
-    /// Adds a log's games, and returns what is missing from them.
-    pub fn add(&mut self, log: &Log, selection: Selection) -> Result<Damage> {
-        let mut ids = Vec::new();
-        for robot in &log.header.robots {
-            let next = self.ids.len();
-            ids.push(*self.ids.entry(robot.label.clone()).or_insert(next));
-            if self.ids.len() > next {
-                writeln!(self.out, "L{next} {:x} {}", robot.colour, line(&robot.label))?;
-            }
-        }
-        let (mut playback, mut records) = (Playback::new(log, selection, Source::Truth), Vec::new());
-        let (mut game, mut announced) = (0, <[Announced; 3]>::default());
+    /// Whether any game has been written.
+    pub fn has_games(&self) -> bool {
+        self.has_games
+    }
+
+    /// Adds the games of a log that is among the contents.
+    ///
+    /// Every game of a text log begins at time 0 with all its robots alive, and has no gaps. Ticks that don't follow on
+    /// from such a start are left out if damage is the cause, and are otherwise refused.
+    pub fn add(&mut self, log: &Log, selection: Selection) -> Result<Omissions> {
+        let ids = self.introduce_robots(log)?;
+        let mut playback = Playback::new(log, selection, Source::Truth).without_messages();
+        let mut announced = <[Announced; 3]>::default();
+        let mut records = Vec::new();
+        let mut games_after_a_gap = BTreeSet::new();
+        let mut follows_the_start = false;
         while let Some((frame, opening)) = playback.next_frame()? {
-            if std::mem::replace(&mut game, frame.chunk.game()) != frame.chunk.game() {
-                writeln!(self.out, "G{} {game} ", log.header.sequence)?;
-                log.header.arenas[frame.chunk.label().arena as usize]
-                    .text
-                    .lines()
-                    .try_for_each(|text| writeln!(self.out, "A{}", line(text)))?;
-                announced = Default::default();
+            let game = frame.chunk.game();
+            if let Some(state) = opening {
+                follows_the_start = frame.tick == 0 && state.robots.iter().all(|robot| robot.is_alive());
+                if follows_the_start {
+                    self.begin_game(log, &frame)?;
+                    announced = Default::default();
+                } else if frame.chunk.opens() || frame.tick > frame.chunk.ticks().start {
+                    return Err(cannot_begin(log, game));
+                } else {
+                    games_after_a_gap.insert(game);
+                }
             }
             records.clear();
-            write_tick(
-                &frame,
-                &ids,
-                &mut announced,
-                frame.tick % log.rules.log_every == 0,
-                opening.is_some(),
-                &mut records,
-            )?;
+            if follows_the_start {
+                write_tick(&frame, &ids, &mut announced, &mut records)?;
+            }
             if !records.is_empty() {
                 writeln!(self.out, "T{:.3}", frame.seconds())?;
                 self.out.write_all(&records)?;
             }
         }
-        playback.finish()
+        let damage = playback.finish()?;
+        match games_after_a_gap.first() {
+            Some(&game) if damage.is_none() => Err(cannot_begin(log, game)),
+            _ => Ok(Omissions { damage, games_after_a_gap: games_after_a_gap.len() as u64 }),
+        }
+    }
+
+    /// Writes a record for each robot that is new. Returns the ids of the log's roster.
+    fn introduce_robots(&mut self, log: &Log) -> Result<Vec<usize>> {
+        let mut ids = Vec::new();
+        for robot in &log.header.robots {
+            let next = self.ids.len();
+            let id = *self.ids.entry(robot.label.clone()).or_insert(next);
+            if id == next {
+                let name = self.names.get(&robot.label).unwrap_or(&robot.label);
+                let record = format!("L{id} {:x} {}", robot.colour, line(name));
+                writeln!(self.out, "{}", &record[..record.floor_char_boundary(RECORD_BYTES)])?;
+            }
+            ids.push(id);
+        }
+        Ok(ids)
+    }
+
+    fn begin_game(&mut self, log: &Log, frame: &Frame) -> Result<()> {
+        self.has_games = true;
+        writeln!(self.out, "G{} {} ", log.header.sequence, frame.chunk.game())?;
+        for text in log.header.arenas[frame.chunk.label().arena as usize].text.lines() {
+            writeln!(self.out, "A{}", line(text))?;
+        }
+        Ok(())
+    }
+}
+
+fn cannot_begin(log: &Log, game: u32) -> Error {
+    let problem = format!(
+        "a text log can only show a game from tick 0 with every robot alive, and this part of game {game} begins \
+         otherwise; convert the game from its start"
+    );
+    Error::file(log.path(), problem)
+}
+
+/// Writes a robot's message, as several records if it is too long for one.
+fn write_message(id: usize, text: &str, out: &mut Vec<u8>) -> Result<()> {
+    let start = format!("P{id} ");
+    let text = line(text);
+    let mut rest = &*text;
+    loop {
+        let (piece, later) = rest.split_at(rest.floor_char_boundary(RECORD_BYTES - start.len()));
+        writeln!(out, "{start}{piece}")?;
+        if later.is_empty() {
+            return Ok(());
+        }
+        rest = later;
     }
 }
 
@@ -116,14 +184,14 @@ fn write_tick(
     frame: &Frame,
     ids: &[usize],
     [shots, cookies, mines]: &mut [Announced; 3],
-    is_logged: bool,
-    is_first: bool,
     out: &mut Vec<u8>,
 ) -> Result<()> {
     let (state, dt): (&State, _) = (frame.state, f64::from(frame.dt_us) / 1e6);
-    for (robot, text) in printed(frame, false) {
-        writeln!(out, "P{} {}", ids[robot], line(text))?;
+    for (robot, text) in printed(frame) {
+        write_message(ids[robot], text, out)?;
     }
+    let is_first = frame.tick == 0;
+    let is_logged = frame.tick.is_multiple_of(frame.chunk.log().rules.log_every);
     let item = |item: &Item| (item.id, [item.x, item.y], [0.0; 2]);
     shots.update('S', state.shots.iter().map(|shot| (shot.id, [shot.x, shot.y], [shot.vx, shot.vy])), dt, out)?;
     cookies.update('C', state.cookies.iter().map(item), dt, out)?;
@@ -143,12 +211,21 @@ fn write_tick(
             .into_iter()
             .try_for_each(|robot| writeln!(out, "DR {} {:.1} {position}", ids[robot.index()], event.event().value))?;
     }
+    for (robot, text) in farewells(frame) {
+        write_message(ids[robot], text, out)?;
+    }
     Ok(())
 }
 
-/// What robots printed in a tick.
-fn printed<'a>(frame: &Frame<'a>, with_debug: bool) -> impl Iterator<Item = (usize, &'a str)> {
+/// As in the original, `Debug` text is shown only in debug mode.
+fn shows_debug_text(frame: &Frame) -> bool {
+    frame.chunk.log().rules.debug_level > 0
+}
+
+/// Gives what robots printed in a tick, each line with its robot's place in the roster.
+pub(super) fn printed<'a>(frame: &Frame<'a>) -> impl Iterator<Item = (usize, &'a str)> {
     let batches = frame.batches();
+    let with_debug = shows_debug_text(frame);
     let commands =
         (0..frame.state.robots.len()).flat_map(move |robot| batches(robot).iter().map(move |command| (robot, command)));
     commands.filter_map(move |(robot, command)| match command {
@@ -158,55 +235,12 @@ fn printed<'a>(frame: &Frame<'a>, with_debug: bool) -> impl Iterator<Item = (usi
     })
 }
 
-/// Adds a log to the original's message file.
-pub fn write_messages(log: &Log, out: &mut dyn Write) -> Result<()> {
-    let (header, mut playback) = (&log.header, Playback::new(log, Selection::default(), Source::Approximate));
-    while let Some((frame, opening)) = playback.next_frame()? {
-        if opening.is_some() {
-            let arena = line(&header.arenas[frame.chunk.label().arena as usize].name);
-            writeln!(
-                out,
-                "RealTimeBattle: Game {} of sequence {} begins on arena {arena}.arena",
-                frame.chunk.game(),
-                header.sequence
-            )?;
-        }
-        printed(&frame, log.rules.debug_level > 0)
-            .try_for_each(|(robot, text)| writeln!(out, "{}: {}", line(&header.robots[robot].label), line(text)))?;
-    }
-    Ok(())
-}
-
-/// The original's statistics file: for each robot, a line for each of its games.
-#[derive(Debug, Default)]
-pub struct StatisticsFile {
-    /// Each robot's label, its points so far, and its lines.
-    robots: Vec<(String, f64, String)>,
-}
-
-impl StatisticsFile {
-    /// Adds a log's finished games.
-    pub fn add(&mut self, log: &Log) -> Result<Damage> {
-        each_game(log, |game| {
-            for (robot, tally) in log.header.robots.iter().zip(&game.robots).filter(|_| game.is_whole()) {
-                let place = self.robots.iter().position(|(label, ..)| *label == robot.label).unwrap_or_else(|| {
-                    self.robots.push((robot.label.clone(), 0.0, String::new()));
-                    self.robots.len() - 1
-                });
-                let ((_, total, lines), points) = (&mut self.robots[place], tally.points as f64 / 1000.0);
-                *total += points;
-                let [points, time, total] = [points, tally.survival_us as f64 / 1e6, *total].map(six_digits);
-                let (sequence, game, position) = (log.header.sequence, game.number, tally.position);
-                *lines += &format!(
-                    "Seq: {sequence}  Game: {game}  Pos: {position}  Points: {points}  Time Survived: {time}  Total Points: {total}\n"
-                );
-            }
-            Ok(())
-        })
-    }
-
-    /// Writes it.
-    pub fn write(&self, out: &mut dyn Write) -> Result<()> {
-        Ok(self.robots.iter().try_for_each(|(label, _, lines)| write!(out, "{}: \n{lines}", line(label)))?)
-    }
+/// Gives what robots printed after a tick that was the last of their sequence.
+pub(super) fn farewells<'a>(frame: &Frame<'a>) -> impl Iterator<Item = (usize, &'a str)> {
+    let with_debug = shows_debug_text(frame);
+    let notes = frame.notes.iter().map(|(_, note)| note).filter(|note| note.kind == NoteKind::Farewell);
+    notes.filter_map(move |note| {
+        let (keyword, text) = note.text.split_once(' ').unwrap_or((&note.text, ""));
+        (keyword == "Print" || with_debug).then_some((note.robot, text))
+    })
 }

@@ -11,7 +11,7 @@ use rebattle_recorder::{Damage, Log};
 use serde_json::{Value, json};
 
 use crate::chart::readable;
-use crate::games::each_game;
+use crate::games::{Progress, read_games};
 use crate::playback::Selection;
 use crate::{Error, Result, safe};
 use reel::game_data;
@@ -52,24 +52,28 @@ fn arena_data(name: &str, arena: &Arena) -> Value {
 
 /// The page of part of a log, and what is missing from the log.
 pub fn page(log: &Log, selection: Selection) -> Result<(String, Damage)> {
-    let (header, rules, mut games, mut total) = (&log.header, &log.rules, Vec::new(), 0);
-    let damage = each_game(log, |game| {
-        let reaches = selection.span.first.is_reached(game.ticks.end.saturating_sub(1), game.time_us.end)
-            && !game.ticks.is_empty();
-        if reaches && selection.game.is_none_or(|wanted| wanted == game.number) {
-            let size = if selection.span == Default::default() {
-                game.ticks.len() as u64 * header.robots.len() as u64
-            } else {
-                0
-            };
-            total += size;
-            if size > ROBOT_TICKS.0 || total > ROBOT_TICKS.1 {
-                return Err(too_large(
-                    log,
-                    format!("{} robot-ticks in a game, or {} in all", ROBOT_TICKS.0, ROBOT_TICKS.1),
-                ));
+    let header = &log.header;
+    let rules = &log.rules;
+    let mut games = Vec::new();
+    let mut size_of_game = 0;
+    let mut size_of_page = 0;
+    let damage = read_games(log.chunks(), |progress| {
+        match progress {
+            Progress::Chunk(chunk, _) if selection.game.is_none_or(|wanted| wanted == chunk.game()) => {
+                let size = selection.span.ticks_in(chunk) * header.robots.len() as u64;
+                size_of_game += size;
+                size_of_page += size;
+                if size_of_game > ROBOT_TICKS.0 || size_of_page > ROBOT_TICKS.1 {
+                    let limit = format!("{} robot-ticks in a game, or {} in all", ROBOT_TICKS.0, ROBOT_TICKS.1);
+                    return Err(too_large(log, limit));
+                }
             }
-            games.push((game.number, game.label.arena, (0..header.robots.len()).find(|&robot| game.is_won_by(robot))));
+            Progress::Game(game) if size_of_game > 0 => {
+                let winner = (0..header.robots.len()).find(|&robot| game.is_won_by(robot));
+                games.push((game.number, game.label.arena, winner));
+                size_of_game = 0;
+            }
+            _ => {}
         }
         Ok(())
     })?;

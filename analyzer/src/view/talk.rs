@@ -13,7 +13,7 @@ pub(super) fn transcribe(lines: impl Iterator<Item = Line>, transcript: &mut Str
     for Line { kind, text, .. } in lines {
         let mark = match kind {
             LineKind::Received => "<",
-            LineKind::Sent => ">",
+            LineKind::Sent | LineKind::Farewell => ">",
             LineKind::Stderr => "!",
             _ => "#",
         };

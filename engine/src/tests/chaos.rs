@@ -25,7 +25,7 @@ impl Chaos {
             };
             rule.set(&mut rules, value).or_else(|_| rule.set(&mut rules, value.round())).unwrap();
         }
-        if rules.check().is_ok() { rules } else { self.rules() }
+        rules
     }
 
     /// A built-in arena, or walls of every kind strewn about, perhaps with nothing round them.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rebattle_engine::text::{DECIMAL_COMMA, TextError, has_decimal_comma, quote};
+use rebattle_engine::text::{DECIMAL_COMMA, TextError, has_decimal_comma, odd_space, quote};
 use rebattle_engine::{Rule, Rules};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -33,7 +33,8 @@ pub(super) fn read_document<T>(text: &str, read: impl FnOnce(Value) -> Read<T>) 
         let line = line_at(text, error.span().map_or(0, |span| span.start));
         let typed = text.lines().nth(line - 1).unwrap_or_default();
         let problem = if has_decimal_comma(typed) && !typed.contains('[') { DECIMAL_COMMA } else { error.message() };
-        TextError { line, problem: format!("{}: {problem}", quote(typed.trim())) }
+        let problem = odd_space(typed).unwrap_or_else(|| problem.to_owned());
+        TextError { line, problem: format!("{}: {problem}", quote(typed.trim_ascii())) }
     })?;
     read(Value { text, key: "the file", value: &Spanned::new(table.span(), DeValue::Table(table.into_inner())) })
 }
@@ -57,7 +58,8 @@ impl<'a> Value<'a> {
     }
 
     pub fn expected(&self, what: &str) -> TextError {
-        self.error(format!("{}: expected {what}, found {}", self.key, quote(self.typed())))
+        let cause = odd_space(self.typed()).map_or(String::new(), |cause| format!(": {cause}"));
+        self.error(format!("{}: expected {what}, found {}{cause}", self.key, quote(self.typed())))
     }
 
     /// A table's values, each with its key in lower case.

@@ -1,13 +1,13 @@
 //! Robots as the user names them.
 
 use std::io::Read;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use rebattle_engine::text::{quote, unknown};
 use rebattle_robots::{BUILTIN_ROBOTS, MakeRobot, Player, Program, builtin_robot};
-use xxhash_rust::xxh3::Xxh3;
 
-use super::{find_file, stem};
+use super::{BUILTIN_PREFIX, ambiguous, find_file, stem};
 use crate::{Error, Result};
 
 /// The longest label, in characters.
@@ -40,13 +40,18 @@ impl Entrant {
                 quote(label)
             )));
         }
-        if let Some(make) = builtin_robot(&name.to_ascii_lowercase()) {
-            return Ok(Entrant { label, ..Entrant::rust(&name.to_ascii_lowercase(), make) });
+        let file = find_file(name, folders);
+        let builtin_name = name.strip_prefix(BUILTIN_PREFIX).unwrap_or(name).to_ascii_lowercase();
+        match (builtin_robot(&builtin_name), file) {
+            (Some(_), Some(file)) if is_executable(&file) || is_script(&file) => Err(ambiguous("robot", name, &file)),
+            (Some(make), _) => Ok(Entrant { label, ..Entrant::rust(&builtin_name, make) }),
+            (None, Some(file)) => Ok(Entrant { label, ..Entrant::program(&file) }),
+            (None, None) => {
+                let unknown = unknown("robot", name, BUILTIN_ROBOTS.iter().map(|it| it.name));
+                let missing = format!("{unknown}, or the path of a program, or its name in a folder of robot_path");
+                Err(Error::Request(missing.replace("?, or", "? Or give")))
+            }
         }
-        let missing =
-            || format!("{}, or the path of a program", unknown("robot", name, BUILTIN_ROBOTS.iter().map(|it| it.name)));
-        let path = find_file(name, folders).ok_or_else(|| Error::Request(missing().replace("?, or", "? Or give")))?;
-        Ok(Entrant { label, ..Entrant::program(&path) })
     }
 
     pub(super) fn program(path: &Path) -> Entrant {
@@ -55,12 +60,24 @@ impl Entrant {
         Entrant { label: None, stem: stem(path), player: Player::Program(program) }
     }
 
-    /// A hash of its file, if it is a program.
-    pub(crate) fn fingerprint(&self) -> Result<Option<u64>> {
-        let Player::Program(Program { path, .. }) = &self.player else { return Ok(None) };
-        let length = path.metadata().map_err(Error::io(path))?.len();
-        let (mut file, mut hash) = (std::fs::File::open(path).map_err(Error::io(path))?.take(length), Xxh3::new());
-        std::io::copy(&mut file, &mut hash).map_err(Error::io(path))?;
-        Ok(Some(hash.digest()))
+    /// Returns its file, if it is a program.
+    pub fn file(&self) -> Option<&Path> {
+        match &self.player {
+            Player::Program(program) => Some(&program.path),
+            Player::Rust(_) => None,
+        }
     }
+}
+
+/// Whether a path is a plain file that somebody may execute. The original's test is the same.
+pub(crate) fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}
+
+/// Whether a path is a plain file that is meant to be executed, though it may lack the permission.
+fn is_script(path: &Path) -> bool {
+    let mut start = [0; 2];
+    path.is_file()
+        && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"#!"
 }

@@ -44,8 +44,7 @@ impl Options {
 
     /// Applies a file of either kind.
     pub fn read(&mut self, path: &Path) -> Result<()> {
-        self.parse(&read_text(path)?).map_err(Error::text(path))?;
-        self.rules.check().map_err(|problem| Error::file(path, problem))
+        self.parse(&read_text(path)?).map_err(Error::text(path))
     }
 
     /// Applies the text of a file. It is the original's if its first line has a colon before any equals sign.

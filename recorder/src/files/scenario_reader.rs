@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use rebattle_engine::fields::{Kind, Snapshot, TABLES};
-use rebattle_engine::text::{DECIMAL_COMMA, quote, unknown};
+use rebattle_engine::text::{DECIMAL_COMMA, odd_space, quote, unknown};
 use rebattle_engine::{Arguments, BUILTIN_ARENAS, Command, EventKind, Life, Phase, Robot, State, VERBS, limits};
 use rebattle_robots::protocol::parse_commands;
 use rebattle_robots::{Introduction, settle_identities};
 
 use super::document::{Read, Value, read_document};
-use super::{Options, StartsChoice, Venue, read_text};
+use super::{BUILTIN_PREFIX, Options, StartsChoice, Venue, read_text};
 use crate::{Error, Header, Order, Result, RobotEntry, Scenario};
 
 const KEYS: [&str; 13] = [
@@ -61,7 +61,6 @@ impl Scenario {
     pub fn parse(path: &Path, text: &str, adjust: impl FnOnce(&mut Options) -> Result<()>) -> Result<Scenario> {
         let mut draft = read_document(text, Draft::read).map_err(Error::text(path))?;
         adjust(&mut draft.options)?;
-        draft.options.rules.check().map_err(|problem| Error::file(path, problem))?;
         let venue = draft.venue(path)?;
         let robots = draft.roster();
         let start = draft.start(&venue, &robots).map_err(|problem| Error::file(path, problem))?;
@@ -78,7 +77,8 @@ impl Scenario {
         let Draft { options, seed, number, orders, steps, last_tick, expect, .. } = draft;
         let (game, arenas) = (number.unwrap_or(1), vec![venue.entry(0)]);
         let header = Header { first_game: game, last_game: game, ..Header::new(&options.rules, arenas, robots, seed) };
-        Ok(Scenario { header, world: venue.world, start, orders, steps, last_tick, expect })
+        let files = [&[path.to_owned()], venue.files()].concat();
+        Ok(Scenario { header, world: venue.world().clone(), start, orders, steps, last_tick, expect, files })
     }
 }
 
@@ -150,16 +150,19 @@ impl Draft {
     }
 
     fn venue(&self, path: &Path) -> Result<Venue> {
-        let (rules, default) = (&self.options.rules, (BUILTIN_ARENAS[0].name.to_owned(), 1));
+        let rules = &self.options.rules;
+        let default = (format!("{BUILTIN_PREFIX}{}", BUILTIN_ARENAS[0].name), 1);
         let (name, line) = self.arena.as_ref().unwrap_or(&default);
         if let Some(text) = &self.arena_text {
             let venue = Venue::parse(Path::new("its arena_text"), text, rules);
-            return venue.map(|venue| venue.named(name)).map_err(|error| Error::file(path, error.to_string()));
+            return venue
+                .map(|venue| venue.named(name.trim_start_matches(BUILTIN_PREFIX)))
+                .map_err(|error| Error::file(path, error.to_string()));
         }
         let beside = path.with_file_name(name);
         let found = match rebattle_engine::builtin_arena(name).is_none() && beside.is_file() {
             true => Venue::read(&beside, rules, &StartsChoice::Random),
-            false => Venue::find(name, &[], rules, &StartsChoice::Random),
+            false => Venue::find(name, &[beside.with_file_name("")], rules, &StartsChoice::Random),
         };
         found.map_err(|error| match error {
             Error::Request(problem) => Error::text(path)(rebattle_engine::text::TextError { line: *line, problem }),
@@ -285,6 +288,12 @@ fn script_line(line: &str, commands: &mut Vec<Command>) -> Result<u32, String> {
             return Err(unknown("act", keyword, VERBS.iter().filter(|it| !it.is_protocol()).map(|it| it.keyword)));
         }
         _ => {
+            // A robot's numbers end at anything that is no plain space, so the rest would silently be 0.
+            if let Some(cause) = odd_space(rest)
+                && verb.is_some_and(|verb| !VERBS[verb].text)
+            {
+                return Err(format!("{}: {cause}", quote(text)));
+            }
             // People type these lines, so the first keyword may be in any letter case.
             let said = format!("{} {rest}\n", verb.map_or(keyword, |verb| VERBS[verb].keyword));
             parse_commands(said.as_bytes(), true, commands);

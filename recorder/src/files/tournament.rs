@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rebattle_engine::text::{TextError, has_decimal_comma, quote, unknown};
 
-use super::{Entrant, Options, StartsChoice, Venue, read_text};
+use super::{Entrant, Options, StartsChoice, Venue, is_executable, list_folder, read_text};
 use crate::{Error, Result, limits};
 
 /// The most robots in a tournament.
@@ -105,7 +105,11 @@ impl TournamentFile {
         match (reader.file.entrants.len(), reader.file.venues.len()) {
             (0, _) => Err(Error::file(path, "expected \"Robots:\" and some robots")),
             (_, 0) => Err(Error::file(path, "expected \"Arenas:\" and some arenas")),
-            _ => Ok(reader.file),
+            (field, _) => {
+                // The original clamps this too, so one file serves a field of any size.
+                let per_sequence = reader.file.per_sequence.map(|count| count.min(field as u32));
+                Ok(TournamentFile { per_sequence, ..reader.file })
+            }
         }
     }
 }
@@ -172,11 +176,18 @@ impl Reader<'_> {
                         .take(1)
                         .collect(),
                 };
-                let paths: Vec<PathBuf> = places.iter().flat_map(|place| files_in(place, extension)).collect();
+                let mut paths = Vec::new();
+                for place in &places {
+                    paths.extend(files_in(place, extension)?);
+                }
+                if is_robot {
+                    paths.retain(|path| is_executable(path));
+                }
                 if paths.is_empty() {
+                    let kind = if is_robot { "executable .robot" } else { ".arena" };
+                    let name = quote(name);
                     return Err(Error::Request(format!(
-                        "{} matches no .{extension} file; set {extension}_path, or name a folder",
-                        quote(name)
+                        "{name} matches no {kind} file; set {extension}_path, or name a folder"
                     )));
                 }
                 for path in paths {
@@ -194,11 +205,9 @@ impl Reader<'_> {
     }
 }
 
-/// In the order of their names, which a folder's own order is not.
-fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
-    let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut paths: Vec<PathBuf> =
-        paths.filter(|path| path.extension().is_some_and(|it| it == extension) && path.is_file()).collect();
-    paths.sort();
-    paths
+/// Lists a folder's files that have this extension.
+fn files_in(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+    let mut paths = list_folder(folder)?;
+    paths.retain(|path| path.extension().is_some_and(|it| it == extension) && path.is_file());
+    Ok(paths)
 }

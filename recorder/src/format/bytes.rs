@@ -158,6 +158,14 @@ impl<'a> Cursor<'a> {
         self.take(length)
     }
 
+    /// Refuses a section that goes on after all that it should hold.
+    pub fn expect_end(self) -> Decoded<()> {
+        match self.0.len() {
+            0 => Ok(()),
+            count => Err(format!("a section has {count} bytes too many")),
+        }
+    }
+
     pub fn text(&mut self) -> Decoded<&'a str> {
         str::from_utf8(self.bytes()?).map_err(|_| "text that is not UTF-8".into())
     }

@@ -12,7 +12,7 @@ use super::bytes::{Cursor, Decoded, compress, decode, decompress, encode, put_by
 use super::events::{EventsBuilder, read_events};
 use super::input::ColumnBuilder;
 use super::states::put_snapshot;
-use super::{Details, Head, Inputs, LoggedEvent, RecordKind, limits};
+use super::{Details, EventList, Head, Inputs, LoggedEvent, RecordKind, limits};
 use crate::{Error, Log, Result};
 
 /// A chunk ends early once it holds this many bytes before compression, or this many commands.
@@ -186,6 +186,8 @@ impl<'a> Chunk<'a> {
             let end = self.payload.len() - cursor.0.len();
             *section = end - length..end;
         }
+        cursor.expect_end()?;
+        let has = |section: Section| !sections[section as usize].is_empty();
         let (ticks, digests) = (usize::from(self.head.ticks), sections[Section::Digests as usize].len());
         let longest = u64::from(rebattle_engine::limits::TICK_MICROS);
         if summary.label.arena as usize >= self.log.header.arenas.len() {
@@ -198,6 +200,10 @@ impl<'a> Chunk<'a> {
             Err("a tick's length is past the limit of a second".into())
         } else if digests != 2 * ticks && digests + 2 != 2 * ticks {
             Err("its ticks and their digests don't match".into())
+        } else if has(Section::LastState) != self.head.closes {
+            Err("only a game's last chunk has a last state, and that one must".into())
+        } else if has(Section::Details) && !self.log.header.full_detail {
+            Err("it has details, though the log is compact".into())
         } else {
             Ok((summary, sections))
         }
@@ -273,6 +279,15 @@ impl<'a> Chunk<'a> {
         (self.head.first_tick..).zip(lengths)
     }
 
+    /// Gives the lengths of its ticks in microseconds, as runs of ticks that have the same.
+    pub fn step_runs(&self) -> impl Iterator<Item = (Range<u32>, u32)> {
+        let mut next = self.head.first_tick;
+        self.summary.steps.iter().map(move |&(count, dt_us)| {
+            next += count;
+            (next - count..next, dt_us)
+        })
+    }
+
     /// Game time in microseconds at the keyframe.
     pub fn start_us(&self) -> u64 {
         self.summary.start_us
@@ -301,8 +316,12 @@ impl<'a> Chunk<'a> {
     }
 
     fn state(&self, section: Section, next_tick: u32) -> Result<State> {
-        let state =
-            self.open(section).and_then(|bytes| self.log.columns.read(&mut Cursor(&bytes), &mut Snapshot::default()));
+        let state = self.open(section).and_then(|bytes| {
+            let mut cursor = Cursor(&bytes);
+            let state = self.log.columns.read(&mut cursor, &mut Snapshot::default())?;
+            cursor.expect_end()?;
+            Ok(state)
+        });
         self.sound(state.and_then(|state| match state.game.next_tick() == next_tick {
             true => Ok(state),
             false => Err(format!("it holds a keyframe of tick {}", state.game.tick)),
@@ -316,8 +335,7 @@ impl<'a> Chunk<'a> {
 
     /// The state after its last tick, if the recording of its game ends there.
     pub fn last_state(&self) -> Result<Option<State>> {
-        let is_there = !self.sections[Section::LastState as usize].is_empty();
-        is_there.then(|| self.state(Section::LastState, self.ticks().end)).transpose()
+        self.closes().then(|| self.state(Section::LastState, self.ticks().end)).transpose()
     }
 
     /// The commands of every tick.
@@ -335,6 +353,11 @@ impl<'a> Chunk<'a> {
 
     /// The events, in order.
     pub fn events(&self) -> Result<Vec<LoggedEvent>> {
+        Ok(self.event_list()?.events)
+    }
+
+    /// Returns the events, with the energies that they start from.
+    pub fn event_list(&self) -> Result<EventList> {
         self.sound(
             self.open(Section::Events)
                 .and_then(|bytes| read_events(&bytes, self.log.header.robots.len(), self.ticks())),
@@ -343,7 +366,8 @@ impl<'a> Chunk<'a> {
 
     /// The notes, each with its tick, in order.
     pub fn notes(&self) -> Result<Vec<(u32, Note)>> {
-        const KINDS: [NoteKind; 4] = [NoteKind::StandardError, NoteKind::Fallback, NoteKind::CpuUse, NoteKind::Limit];
+        const KINDS: [NoteKind; 5] =
+            [NoteKind::StandardError, NoteKind::Fallback, NoteKind::CpuUse, NoteKind::Limit, NoteKind::Farewell];
         self.sound(self.open(Section::Notes).and_then(|bytes| {
             let (mut cursor, mut notes) = (Cursor(&bytes), Vec::new());
             while !cursor.0.is_empty() {
@@ -352,6 +376,9 @@ impl<'a> Chunk<'a> {
                 }
                 let tick =
                     self.head.first_tick + cursor.at_most(usize::from(self.head.ticks) - 1, "a note on tick")? as u32;
+                if notes.last().is_some_and(|(earlier, _)| *earlier > tick) {
+                    return Err("its notes are out of order".into());
+                }
                 let robot = cursor.at_most(self.log.header.robots.len() - 1, "a note on robot")?;
                 let kind = KINDS[cursor.at_most(KINDS.len() - 1, "a note of kind")?];
                 notes.push((tick, Note { robot, kind, text: cursor.text()?.into() }));
@@ -362,10 +389,11 @@ impl<'a> Chunk<'a> {
 
     /// The start of its states and messages, if the log is of full detail.
     pub fn details(&self) -> Result<Option<Details>> {
-        let open = || {
-            self.sound(self.open(Section::Details)).map(|bytes| Details { bytes, used: 0, words: Snapshot::default() })
-        };
-        self.log.header.full_detail.then(open).transpose()
+        if !self.log.header.full_detail {
+            return Ok(None);
+        }
+        let bytes = self.sound(self.open(Section::Details))?;
+        Ok(Some(Details { bytes, used: 0, words: Snapshot::default(), ticks_left: self.ticks().len() }))
     }
 
     /// The next tick's state and, for each robot, the text that it was sent.

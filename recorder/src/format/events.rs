@@ -105,7 +105,22 @@ impl EventsBuilder {
     }
 }
 
-pub(super) fn read_events(bytes: &[u8], robots: usize, ticks: Range<u32>) -> Decoded<Vec<LoggedEvent>> {
+/// A chunk's events, with the energies that their changes are counted from.
+#[derive(Clone, Debug)]
+pub struct EventList {
+    /// The events are in the order in which they happened.
+    pub events: Vec<LoggedEvent>,
+    starting_energies: Vec<i64>,
+}
+
+impl EventList {
+    /// Whether the changes are counted from the energies in this state.
+    pub fn starts_from(&self, keyframe: &State) -> bool {
+        keyframe.robots.iter().map(|robot| thousandths(robot.energy)).eq(self.starting_energies.iter().copied())
+    }
+}
+
+pub(super) fn read_events(bytes: &[u8], robots: usize, ticks: Range<u32>) -> Decoded<EventList> {
     let bounded = |number: i64| match number.unsigned_abs() <= 2 * MOST_THOUSANDTHS as u64 {
         true => Ok(number),
         false => Err(format!("an event's number is {number} thousandths, past the limit of {MOST_THOUSANDTHS}")),
@@ -115,7 +130,8 @@ pub(super) fn read_events(bytes: &[u8], robots: usize, ticks: Range<u32>) -> Dec
     if gaps.0.len() > limits::CHUNK_ITEMS {
         return Err(format!("events in a chunk past the limit of {}", limits::CHUNK_ITEMS));
     }
-    let mut energies: Vec<i64> = (0..robots).map(|_| bounded(rows.signed()?)).collect::<Decoded<_>>()?;
+    let starting_energies: Vec<i64> = (0..robots).map(|_| bounded(rows.signed()?)).collect::<Decoded<_>>()?;
+    let mut energies = starting_energies.clone();
     let (mut events, mut tick) = (Vec::with_capacity(gaps.0.len()), ticks.start);
     while !gaps.0.is_empty() {
         tick += gaps.at_most(limits::CHUNK_TICKS as usize, "ticks between events:")? as u32;
@@ -135,5 +151,6 @@ pub(super) fn read_events(bytes: &[u8], robots: usize, ticks: Range<u32>) -> Dec
         }
         events.push(event);
     }
-    Ok(events)
+    rows.expect_end()?;
+    Ok(EventList { events, starting_energies })
 }

@@ -7,7 +7,8 @@ use rebattle_engine::{PHYSICS_VERSION, RULES, Rule, Rules, Starts};
 use rebattle_robots::Identity;
 use serde::{Deserialize, Serialize};
 
-use super::limits;
+use super::bytes::{Cursor, Decoded, decode, encode};
+use super::{Origin, limits};
 
 /// All that a log needs to stand alone. It holds no time of day, host name or path.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,6 +41,9 @@ pub struct Header {
     pub competition: bool,
     /// The tournament that it is a sequence of.
     pub tournament: Option<TournamentEntry>,
+    /// Where it comes from.
+    #[serde(skip)]
+    pub origin: Origin,
 }
 
 /// An arena in a header.
@@ -66,6 +70,34 @@ pub struct RobotEntry {
     pub team: Option<String>,
     /// Its colour, as `0xRRGGBB`.
     pub colour: u32,
+    /// What played it, if the log says.
+    #[serde(skip)]
+    pub player: Option<PlayerEntry>,
+}
+
+/// What played a robot. This only describes it: nothing is ever run because a log names it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum PlayerEntry {
+    /// Rust code inside the host played it.
+    BuiltIn {
+        /// The name that it was entered by.
+        name: String,
+    },
+    /// A program played it.
+    Program {
+        /// Its file's name, without the folder.
+        file: String,
+        /// The XXH3 hash of that file, unless it could be run but not read.
+        hash: Option<u64>,
+    },
+}
+
+/// What format 2 adds after the members of format 1.
+#[derive(Serialize, Deserialize)]
+struct Additions {
+    origin: Origin,
+    /// There is one for each robot.
+    players: Vec<Option<PlayerEntry>>,
 }
 
 /// A tournament in a header.
@@ -79,7 +111,7 @@ pub struct TournamentEntry {
 
 impl From<Identity> for RobotEntry {
     fn from(Identity { label, name, team, colour }: Identity) -> RobotEntry {
-        RobotEntry { label, name, team, colour }
+        RobotEntry { label, name, team, colour, player: None }
     }
 }
 
@@ -117,7 +149,36 @@ impl Header {
             realtime: false,
             competition: false,
             tournament: None,
+            origin: Origin::default(),
         }
+    }
+
+    /// Encodes it in the present format.
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        let players = self.robots.iter().map(|robot| robot.player.clone()).collect();
+        encode(self, &mut bytes);
+        encode(&Additions { origin: self.origin, players }, &mut bytes);
+        bytes
+    }
+
+    /// Decodes a header of this format version.
+    pub(crate) fn from_bytes(bytes: &[u8], format_version: u16) -> Decoded<Header> {
+        let (mut header, rest) = decode::<Header>(bytes)?;
+        if format_version == 1 {
+            Cursor(rest).expect_end()?;
+            return Ok(header);
+        }
+        let (additions, rest) = decode::<Additions>(rest)?;
+        Cursor(rest).expect_end()?;
+        if additions.players.len() != header.robots.len() {
+            return Err(format!("{} players for {} robots", additions.players.len(), header.robots.len()));
+        }
+        header.origin = additions.origin;
+        for (robot, player) in header.robots.iter_mut().zip(additions.players) {
+            robot.player = player;
+        }
+        Ok(header)
     }
 
     /// The same header for a log that this program simulates afresh under `rules`.

@@ -100,7 +100,7 @@ fn read_batches(mut spelt: Cursor, commands: &mut Vec<Command>, known: &mut Vec<
         }
         known.push([start as u32, commands.len() as u32]);
     }
-    Ok(())
+    spelt.expect_end()
 }
 
 /// Fills in a column's batch for each tick, and returns how many commands that makes.
@@ -116,6 +116,10 @@ fn read_column(mut numbers: Cursor, known: &[[u32; 2]], column: &mut [[u32; 2]])
         *batch = *known.get(select_unpredictable(is_new, next_new, number)).ok_or("a new batch is not spelt out")?;
         next_new += usize::from(is_new);
         obeyed += (batch[1] - batch[0]) as usize;
+    }
+    numbers.expect_end()?;
+    if next_new != known.len() {
+        return Err("a batch is spelt out but never used".into());
     }
     Ok(obeyed)
 }
@@ -143,6 +147,7 @@ impl Inputs {
             read_batches(Cursor(spelt), &mut commands, &mut known)?;
             obeyed += read_column(Cursor(cursor.bytes()?), &known, column)?;
         }
+        cursor.expect_end()?;
         if obeyed > limits::CHUNK_ITEMS {
             return Err(format!("{obeyed} commands in a chunk, past the limit of {}", limits::CHUNK_ITEMS));
         }

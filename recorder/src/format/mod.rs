@@ -5,22 +5,24 @@ mod chunk;
 mod events;
 mod header;
 mod input;
+mod origin;
 mod record;
 mod states;
 
 pub(crate) use bytes::{compress, decode, decompress, encode};
 pub(crate) use chunk::ChunkBuilder;
 pub use chunk::{Chunk, GameLabel};
-pub use events::LoggedEvent;
-pub use header::{ArenaEntry, Header, RobotEntry, TournamentEntry};
+pub use events::{EventList, LoggedEvent};
+pub use header::{ArenaEntry, Header, PlayerEntry, RobotEntry, TournamentEntry};
 pub use input::Inputs;
+pub use origin::{Origin, Provenance};
 pub use record::Closing;
-pub(crate) use record::{HEAD_BYTES, Head, PREAMBLE_BYTES, RecordKind, SYNC, check_preamble, preamble};
+pub(crate) use record::{HEAD_BYTES, Head, PREAMBLE_BYTES, RecordKind, SYNC, preamble, read_preamble, resembles_a_log};
 pub(crate) use states::Columns;
 pub use states::Details;
 
-/// How the bytes are laid out.
-pub const FORMAT_VERSION: u16 = 1;
+/// How this program lays out the bytes. It reads every earlier format too.
+pub const FORMAT_VERSION: u16 = 2;
 
 /// The most that a log, or a file that people type, may hold.
 pub mod limits {

@@ -17,18 +17,31 @@ pub(crate) fn preamble(version: u16) -> Vec<u8> {
     [&start[..], &crc32fast::hash(&start).to_le_bytes()].concat()
 }
 
-/// Says what a file is, if these first bytes are not those of a log that can be read.
-pub(crate) fn check_preamble(bytes: &[u8]) -> Result<(), String> {
-    let alike = bytes.iter().zip(MAGIC).filter(|(found, wanted)| *found == wanted).count();
+fn magic_bytes_in(bytes: &[u8]) -> usize {
+    bytes.iter().zip(MAGIC).filter(|(found, wanted)| *found == wanted).count()
+}
+
+/// Whether a file's first bytes are a log's, though a few of them may be damaged.
+pub(crate) fn resembles_a_log(bytes: &[u8]) -> bool {
+    magic_bytes_in(bytes) >= MAGIC.len() - 2
+}
+
+/// Returns a log's format version from its first bytes, or says what the file is if it can't be read.
+pub(crate) fn read_preamble(bytes: &[u8]) -> Result<u16, String> {
     let version = bytes.get(8..10).map_or(0, |two| u16::from_le_bytes([two[0], two[1]]));
-    match bytes.len() {
-        0 => Err("the file is empty: it has no header, and is not a Rebattle log".into()),
-        length if alike < length.min(MAGIC.len() - 2) => Err("not a Rebattle log".into()),
-        _ if bytes != preamble(version) => Err("the log's header is damaged".into()),
-        _ if version != FORMAT_VERSION => Err(format!(
-            "the log is from a newer format, {version}; this program reads format {FORMAT_VERSION}, so upgrade it"
-        )),
-        _ => Ok(()),
+    let is_the_start_of_one = magic_bytes_in(bytes) == bytes.len();
+    if bytes.is_empty() {
+        Err("the file is empty: it has no header, and is not a Rebattle log".into())
+    } else if !resembles_a_log(bytes) && !is_the_start_of_one {
+        Err("not a Rebattle log".into())
+    } else if bytes != preamble(version) || version == 0 {
+        Err("the log's header is damaged".into())
+    } else if version > FORMAT_VERSION {
+        Err(format!(
+            "the log is from a newer format, {version}; this program reads up to format {FORMAT_VERSION}, so upgrade it"
+        ))
+    } else {
+        Ok(version)
     }
 }
 

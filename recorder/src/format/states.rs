@@ -61,6 +61,9 @@ impl Columns {
             if count > ((limits::OBJECTS + limits::ROBOTS) * width).min(cursor.0.len()) as u64 {
                 return Err(format!("{} rows of {name}, past the limit or the section's end", count / width as u64));
             }
+            if !count.is_multiple_of(width as u64) {
+                return Err(format!("a row of {name} is incomplete"));
+            }
             words.resize(count as usize, 0);
             for word in words.iter_mut() {
                 *word ^= cursor.whole()?;
@@ -85,6 +88,7 @@ pub struct Details {
     pub(super) bytes: Vec<u8>,
     pub(super) used: usize,
     pub(super) words: Snapshot,
+    pub(super) ticks_left: usize,
 }
 
 impl Details {
@@ -93,6 +97,10 @@ impl Details {
         let mut cursor = Cursor(&self.bytes[self.used..]);
         let state = columns.read(&mut cursor, &mut self.words)?;
         let messages = (0..columns.robots).map(|_| cursor.text()).collect::<Decoded<_>>()?;
+        self.ticks_left = self.ticks_left.saturating_sub(1);
+        if self.ticks_left == 0 {
+            cursor.expect_end()?;
+        }
         self.used = self.bytes.len() - cursor.0.len();
         Ok((state, messages))
     }

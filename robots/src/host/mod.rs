@@ -1,5 +1,6 @@
 //! Running the robots of a sequence: starting them, giving them their turns, and ending them.
 
+mod error;
 mod seat;
 
 use std::time::{Duration, Instant};
@@ -7,9 +8,10 @@ use std::time::{Duration, Instant};
 use rebattle_engine::math::min;
 use rebattle_engine::{Command, Message, Rules, Text, limits};
 
-use crate::process::{Patience, Program, prepare_host, wait_for_output};
+use crate::process::{Ending, Patience, Program, prepare_host, wait_for_output};
 use crate::protocol::message_line;
 use crate::robot::{MakeRobot, Robot};
+pub use error::HostError;
 use seat::ProgramSeat;
 
 /// How long a robot has to obey `ExitRobot`.
@@ -58,6 +60,17 @@ pub enum NoteKind {
     CpuUse,
     /// A limit that was applied.
     Limit,
+    /// A `Print` or `Debug` command that a robot sent after its sequence's last tick, when no tick was left to take it.
+    Farewell,
+}
+
+/// A robot's process has ended, so the robot forfeits if the next tick is played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Exit {
+    /// The robot's place in the roster.
+    pub robot: usize,
+    /// Whether it died of a signal that someone else may have sent.
+    pub may_be_from_outside: bool,
 }
 
 /// Something about a robot that depends on timing, and has no effect on the game.
@@ -73,7 +86,8 @@ pub struct Note {
 
 /// The robots of a sequence. Dropping it kills their processes.
 ///
-/// The methods that wait call `keep_going` about once a millisecond, and give up when it returns false.
+/// The methods that wait call `keep_going` about once a millisecond, and give up when it returns false. After
+/// that, or after an error, the batches are incomplete, and no tick may be played with them.
 pub struct Host {
     rules: Rules,
     hosting: Hosting,
@@ -81,6 +95,7 @@ pub struct Host {
     programs: Vec<ProgramSeat>,
     batches: Vec<Vec<Command>>,
     notes: Vec<Note>,
+    exits: Vec<Exit>,
     last_tick: Instant,
     dt_us: u32,
 }
@@ -109,23 +124,28 @@ impl Host {
             programs,
             batches,
             notes: Vec::new(),
+            exits: Vec::new(),
             last_tick: Instant::now(),
             dt_us: rules.tick_micros(),
         }
     }
 
     /// Starts robots, each with the messages that greet it, and waits for their start-up.
-    pub fn start(&mut self, greetings: &[(usize, Vec<Message>)], keep_going: &mut dyn FnMut() -> bool) {
+    pub fn start(
+        &mut self,
+        greetings: &[(usize, Vec<Message>)],
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<(), HostError> {
         for (robot, greeting) in greetings {
             self.batches[*robot].push(Command::Started);
             greeting.iter().for_each(|message| self.tell(*robot, message));
         }
         for seat in &mut self.programs {
             if greetings.iter().any(|(robot, _)| *robot == seat.robot) {
-                seat.start(&mut self.batches[seat.robot]);
+                seat.start()?;
             }
         }
-        self.wait_in_lockstep(keep_going);
+        self.wait_in_lockstep(keep_going)
     }
 
     /// Readies the host for a new game.
@@ -148,6 +168,7 @@ impl Host {
     /// Forgets the commands that the last tick has used.
     pub fn clear_batches(&mut self) {
         self.batches.iter_mut().for_each(Vec::clear);
+        self.exits.clear();
     }
 
     /// Gives each robot its messages, and gathers the answers. Returns the next tick's length in microseconds.
@@ -155,7 +176,7 @@ impl Host {
         &mut self,
         messages: impl Fn(usize) -> &'a [Message],
         keep_going: &mut dyn FnMut() -> bool,
-    ) -> u32 {
+    ) -> Result<u32, HostError> {
         if self.hosting.competition {
             self.charge_allowances(&messages);
         }
@@ -168,11 +189,11 @@ impl Host {
             }
         }
         if self.hosting.clock == Clock::Realtime {
-            self.dt_us = self.wait_in_real_time(keep_going);
+            self.dt_us = self.wait_in_real_time(keep_going)?;
         } else if !self.programs.is_empty() {
-            self.wait_in_lockstep(keep_going);
+            self.wait_in_lockstep(keep_going)?;
         }
-        self.dt_us
+        Ok(self.dt_us)
     }
 
     /// Charges the robots that are about to have a turn for the tick just played.
@@ -194,28 +215,40 @@ impl Host {
         Patience { tick, startup, competition: self.hosting.competition, unlimited: self.hosting.unlimited }
     }
 
-    /// Ends the turns that are over, and says whether any is left.
-    fn poll(&mut self, patience: &Patience) -> bool {
-        for seat in self.programs.iter_mut().filter(|seat| seat.is_in_turn()) {
-            if let Some(ending) = seat.poll(patience, &mut self.batches[seat.robot]) {
-                seat.end_turn(ending, &mut self.batches[seat.robot], &mut self.notes);
-            }
-        }
-        self.programs.iter().any(ProgramSeat::is_in_turn)
+    fn end_turn(&mut self, place: usize, ending: Ending) -> Result<(), HostError> {
+        let seat = &mut self.programs[place];
+        let exit = seat.end_turn(ending, &mut self.batches[seat.robot], &mut self.notes)?;
+        self.exits.extend(exit);
+        Ok(())
     }
 
-    fn wait_in_lockstep(&mut self, keep_going: &mut dyn FnMut() -> bool) {
-        let (patience, mut pause) = (self.patience(), SHORTEST_WAIT);
-        while self.poll(&patience) && (pause < LONGEST_WAIT || keep_going()) {
+    /// Ends the turns that are over, and says whether any is left.
+    fn poll(&mut self, patience: &Patience) -> Result<bool, HostError> {
+        for place in 0..self.programs.len() {
+            let seat = &mut self.programs[place];
+            if seat.is_in_turn()
+                && let Some(ending) = seat.poll(patience)?
+            {
+                self.end_turn(place, ending)?;
+            }
+        }
+        Ok(self.programs.iter().any(ProgramSeat::is_in_turn))
+    }
+
+    fn wait_in_lockstep(&mut self, keep_going: &mut dyn FnMut() -> bool) -> Result<(), HostError> {
+        let patience = self.patience();
+        let mut pause = SHORTEST_WAIT;
+        while self.poll(&patience)? && (pause < LONGEST_WAIT || keep_going()) {
             wait_for_output(
                 self.programs.iter().filter(|seat| seat.is_in_turn()).flat_map(ProgramSeat::outputs),
                 pause,
             );
             pause = (pause * 5 / 4).min(LONGEST_WAIT);
         }
+        Ok(())
     }
 
-    fn wait_in_real_time(&mut self, keep_going: &mut dyn FnMut() -> bool) -> u32 {
+    fn wait_in_real_time(&mut self, keep_going: &mut dyn FnMut() -> bool) -> Result<u32, HostError> {
         let Rules { update_interval, max_timestep, timescale, .. } = self.rules;
         let due = self.last_tick + Duration::from_secs_f64(update_interval / timescale);
         while let Some(left) = due.checked_duration_since(Instant::now()).filter(|_| keep_going()) {
@@ -223,19 +256,26 @@ impl Host {
             self.programs.iter_mut().for_each(ProgramSeat::drain);
         }
         let patience = self.patience();
-        for seat in self.programs.iter_mut().filter(|seat| seat.is_in_turn()) {
-            let ending =
-                seat.poll(&patience, &mut self.batches[seat.robot]).unwrap_or_else(|| seat.ending_on_the_clock());
-            seat.end_turn(ending, &mut self.batches[seat.robot], &mut self.notes);
+        for place in 0..self.programs.len() {
+            let seat = &mut self.programs[place];
+            if seat.is_in_turn() {
+                let ending = seat.poll(&patience)?.unwrap_or_else(|| seat.ending_on_the_clock());
+                self.end_turn(place, ending)?;
+            }
         }
         let now = Instant::now();
         let elapsed = now - std::mem::replace(&mut self.last_tick, now);
-        ((min(elapsed.as_secs_f64() * timescale, max_timestep) * 1e6) as u32).clamp(1, limits::TICK_MICROS)
+        Ok(((min(elapsed.as_secs_f64() * timescale, max_timestep) * 1e6) as u32).clamp(1, limits::TICK_MICROS))
     }
 
     /// For each robot, what it and the host have said since [`Host::clear_batches`]: the next tick's input.
     pub fn batches(&self) -> &[Vec<Command>] {
         &self.batches
+    }
+
+    /// Lists the exits that are in the batches.
+    pub fn exits(&self) -> &[Exit] {
+        &self.exits
     }
 
     /// The notes made since the last call.
@@ -258,13 +298,30 @@ impl Host {
         self.programs.iter().find(|seat| seat.robot == robot)?.process_id()
     }
 
-    /// Sends `ExitRobot`, allows a short grace, and kills what is left.
-    pub fn finish(mut self) {
-        self.robots.iter_mut().flatten().for_each(|robot| robot.receive(&Message::ExitRobot, &mut Vec::new()));
+    /// Sends `ExitRobot`, allows a short grace, and kills what is left. Returns what robots have printed since the last
+    /// tick.
+    pub fn finish(mut self) -> Vec<Note> {
+        for (robot, batch) in self.robots.iter_mut().zip(&mut self.batches) {
+            if let Some(robot) = robot {
+                robot.take_turn(&[Message::ExitRobot], batch);
+            }
+        }
         self.programs.iter_mut().for_each(|seat| seat.begin_turn(&[Message::ExitRobot]));
         let asked = Instant::now();
         while self.programs.iter_mut().fold(false, |any, seat| seat.lingers() | any) && asked.elapsed() < GRACE {
             std::thread::sleep(LONGEST_WAIT / 4);
         }
+        for seat in &mut self.programs {
+            seat.take_last_words(&mut self.batches[seat.robot]);
+        }
+        let mut farewells = Vec::new();
+        for (robot, batch) in self.batches.iter().enumerate() {
+            for command in batch {
+                if matches!(command, Command::Print(_) | Command::Debug(_)) {
+                    farewells.push(Note { robot, kind: NoteKind::Farewell, text: command.to_string().into() });
+                }
+            }
+        }
+        farewells
     }
 }

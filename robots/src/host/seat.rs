@@ -4,9 +4,9 @@ use std::os::fd::BorrowedFd;
 
 use rebattle_engine::{Command, Message, Rules, Warning};
 
-use super::{Note, NoteKind};
-use crate::process::{Allowance, Ending, Patience, Process, Program, Standing};
-use crate::protocol::write_message;
+use super::{Exit, HostError, Note, NoteKind};
+use crate::process::{Allowance, Ending, Patience, Process, Program, Standing, check_headroom};
+use crate::protocol::{six_digits, write_message};
 
 /// How much of a robot's standard error is kept from one game. The last words before an exit are kept regardless.
 const ERROR_BYTES: usize = 256 * 1024;
@@ -70,26 +70,14 @@ impl ProgramSeat {
     }
 
     /// Starts a process, and greets it with what is queued.
-    pub fn start(&mut self, batch: &mut Vec<Command>) {
-        (self.process, self.allowance, self.next_check) = (None, Allowance::default(), 0.0);
-        match Process::start(&self.program, self.seed, self.blocking, &self.outbox) {
-            Ok(process) => (self.process, self.turn) = (Some(process), Turn::StartUp),
-            Err(error) => {
-                let hint = match error.kind() {
-                    std::io::ErrorKind::PermissionDenied => " (is it executable? try chmod +x)",
-                    std::io::ErrorKind::NotFound if self.program.path.components().count() == 1 => {
-                        " (is it on PATH? a file in this folder needs ./ before its name)"
-                    }
-                    std::io::ErrorKind::NotFound => {
-                        " (does its #! line name a program that exists, with no CR after it?)"
-                    }
-                    _ => "",
-                };
-                batch.push(Command::Exited(format!("could not be started: {error}{hint}").into()));
-                self.turn = Turn::Over;
-                self.outbox.clear();
-            }
-        }
+    pub fn start(&mut self) -> Result<(), HostError> {
+        self.process = None;
+        self.allowance = Allowance::default();
+        self.next_check = 0.0;
+        let started = Process::start(&self.program, self.seed, self.blocking, &self.outbox);
+        self.process = Some(started.map_err(|error| HostError::of_starting(&self.program, error))?);
+        self.turn = Turn::StartUp;
+        Ok(())
     }
 
     pub fn stop(&mut self) {
@@ -116,18 +104,21 @@ impl ProgramSeat {
     }
 
     /// Says why the turn is over, if it is.
-    pub fn poll(&mut self, patience: &Patience, batch: &mut Vec<Command>) -> Option<Ending> {
-        let process = self.process.as_mut()?;
+    pub fn poll(&mut self, patience: &Patience) -> Result<Option<Ending>, HostError> {
+        let Some(process) = self.process.as_mut() else { return Ok(None) };
         let ending = process.poll(patience);
-        // A robot that exits at once has most likely taken an empty non-blocking pipe for the end of its input.
-        // What the first process said is dropped, since how far it got depends on timing.
-        let needs_blocking = process.wishes.blocking.unwrap_or(ending == Some(Ending::Exited));
-        if self.turn == Turn::StartUp && needs_blocking && !self.blocking {
-            self.blocking = true;
-            self.start(batch);
-            return None;
+        process.check_watch().map_err(HostError::Shortage)?;
+        if self.turn == Turn::StartUp && !self.blocking {
+            // A robot that exits at once has most likely taken an empty non-blocking pipe for the end of its input.
+            // What the first process said is dropped, since how far it got depends on timing.
+            let has_given_up = ending == Some(Ending::Exited) && !process.kill().may_be_from_outside();
+            if process.wishes.blocking.unwrap_or(has_given_up) {
+                self.blocking = true;
+                self.start()?;
+                return Ok(None);
+            }
         }
-        ending
+        Ok(ending)
     }
 
     /// How a turn ends when the real-time clock doesn't wait for it.
@@ -135,11 +126,18 @@ impl ProgramSeat {
         if self.process.as_ref().is_some_and(Process::seems_busy) { Ending::Overtaken } else { Ending::OnTime }
     }
 
-    pub fn end_turn(&mut self, ending: Ending, batch: &mut Vec<Command>, notes: &mut Vec<Note>) {
-        if std::mem::replace(&mut self.turn, Turn::Over) == Turn::StartUp {
+    /// Gathers what the robot did in its turn. If it has exited, and that counts as its own doing, says how.
+    pub fn end_turn(
+        &mut self,
+        ending: Ending,
+        batch: &mut Vec<Command>,
+        notes: &mut Vec<Note>,
+    ) -> Result<Option<Exit>, HostError> {
+        let was_starting = std::mem::replace(&mut self.turn, Turn::Over) == Turn::StartUp;
+        if was_starting {
             self.outbox.clear();
         }
-        let Some(process) = &mut self.process else { return };
+        let Some(process) = &mut self.process else { return Ok(None) };
         process.end_turn(ending, batch);
         let mut note = |kind, text: &str| notes.push(Note { robot: self.robot, kind, text: text.into() });
         let (errors, dropped) = process.take_errors();
@@ -152,13 +150,24 @@ impl ProgramSeat {
             note(NoteKind::StandardError, &String::from_utf8_lossy(&errors));
         }
         ending.fallback().into_iter().for_each(|reason| note(NoteKind::Fallback, reason));
-        if ending == Ending::Exited {
-            batch.push(Command::Exited(process.kill().into()));
-            self.process = None;
-        } else if ending.is_late() {
+        self.was_late = ending.is_late();
+        if self.was_late {
             batch.push(Command::Late);
         }
-        self.was_late = ending.is_late();
+        if ending != Ending::Exited {
+            return Ok(None);
+        }
+        let fate = process.kill();
+        self.process = None;
+        check_headroom().map_err(HostError::Shortage)?;
+        if was_starting && fate.means_not_found() {
+            let errors = String::from_utf8_lossy(&errors);
+            let last_line = errors.trim_end().lines().last().unwrap_or("with no message");
+            let cause = format!("it {fate}, so something that it runs is missing or not executable: {last_line}");
+            return Err(HostError::CannotStart { program: self.program.path.clone(), cause });
+        }
+        batch.push(Command::Exited(fate.to_string().into()));
+        Ok(Some(Exit { robot: self.robot, may_be_from_outside: fate.may_be_from_outside() }))
     }
 
     /// Counts a tick of `dt` seconds against the CPU allowance. Returns the warning that is due, if any.
@@ -179,8 +188,8 @@ impl ProgramSeat {
         notes.push(Note { robot: self.robot, kind: NoteKind::CpuUse, text: format!("{used:.3}").into() });
         match self.allowance.charge(used, rules) {
             Standing::Fine => None,
-            Standing::RunningOut => {
-                Some(Message::Warning { kind: Warning::CpuTimeLow, text: format!("{used:.2}").into() })
+            Standing::RunningOut { left } => {
+                Some(Message::Warning { kind: Warning::CpuTimeLow, text: six_digits(left).into() })
             }
             Standing::Overrun => {
                 batch.push(Command::Disqualified);
@@ -190,9 +199,17 @@ impl ProgramSeat {
         }
     }
 
-    /// Whether the process is still there. What it says now is dropped.
+    /// Whether the process is still there.
     pub fn lingers(&mut self) -> bool {
         self.drain();
         self.process.as_ref().is_some_and(|process| !process.has_exited())
+    }
+
+    /// Adds what the robot has said since its last turn to `batch`.
+    pub fn take_last_words(&mut self, batch: &mut Vec<Command>) {
+        if let Some(process) = &mut self.process {
+            process.drain();
+            process.end_turn(Ending::Exited, batch);
+        }
     }
 }

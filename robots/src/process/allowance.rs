@@ -3,10 +3,13 @@
 use rebattle_engine::Rules;
 
 /// How a robot stands with its allowance.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Standing {
     Fine,
-    RunningOut,
+    /// It has so many seconds of CPU time left.
+    RunningOut {
+        left: f64,
+    },
     Overrun,
 }
 
@@ -30,7 +33,7 @@ impl Allowance {
             if left >= 0.0 {
                 let is_low = is_early && left <= (1.0 - rules.cpu_warning) * rules.cpu_extra;
                 return if is_low && !std::mem::replace(&mut self.warned, true) {
-                    Standing::RunningOut
+                    Standing::RunningOut { left }
                 } else {
                     Standing::Fine
                 };
@@ -60,8 +63,8 @@ mod tests {
     #[test]
     fn an_extra_allowance_must_last_its_period() {
         assert_eq!(
-            standings(&[(1.0, 4.9), (2.0, 5.1), (9.0, 7.3), (10.0, 7.4), (11.0, 7.6)]),
-            [Fine, Fine, RunningOut, Fine, Overrun]
+            standings(&[(1.0, 4.9), (2.0, 5.1), (9.0, 7.375), (10.0, 7.4), (11.0, 7.6)]),
+            [Fine, Fine, RunningOut { left: 0.125 }, Fine, Overrun]
         );
         assert_eq!(standings(&[(2.0, 5.1), (62.0, 7.4), (63.0, 7.6), (70.0, 10.1)]), [Fine, Fine, Fine, Overrun]);
     }

@@ -1,8 +1,10 @@
 //! A robot that is a program on pipes.
 
 mod allowance;
+mod fate;
 mod pace;
 mod pipes;
+mod shortage;
 mod system;
 mod watch;
 
@@ -15,7 +17,11 @@ use std::time::Duration;
 use rebattle_engine::Command;
 
 pub(crate) use allowance::{Allowance, Standing};
+pub(crate) use fate::Fate;
 pub(crate) use pace::{Ending, Patience};
+pub use shortage::ExitWhenOutOfMemory;
+pub(crate) use shortage::{check_headroom, is_shortage};
+pub use system::is_signal_ignored;
 pub(crate) use system::{prepare_host, wait_for_output};
 
 use crate::protocol::parse_commands;
@@ -77,8 +83,8 @@ impl Process {
     pub fn start(program: &Program, seed: u64, blocking: bool, greeting: &[u8]) -> io::Result<Process> {
         let (mut pipes, streams) = Pipes::new(blocking)?;
         pipes.send(greeting);
-        let child = Child::spawn(program, seed, streams)?;
-        let watch = Watch::new(child.id());
+        let mut child = Child::spawn(program, seed, streams)?;
+        let watch = Watch::new(child.id()).inspect_err(|_| _ = child.kill())?;
         let (pace, wishes) = (Pace::default(), Wishes::default());
         Ok(Process { child, pipes, watch, pace, wishes, is_starting: true, signal_due: true, signalled: Vec::new() })
     }
@@ -153,6 +159,11 @@ impl Process {
         self.pace.judge(watch, &survey, pace::Turn { unread, is_starting: self.is_starting, is_unnamed }, patience)
     }
 
+    /// Fails if the host has lacked the means to watch the robot, so that a turn may have ended wrongly.
+    pub fn check_watch(&self) -> io::Result<()> {
+        self.watch.as_ref().map_or(Ok(()), Watch::check)
+    }
+
     /// Ends the turn, and moves the robot's commands to `batch`.
     pub fn end_turn(&mut self, ending: Ending, batch: &mut Vec<Command>) {
         self.is_starting = false;
@@ -186,7 +197,7 @@ impl Process {
     }
 
     /// Kills what is left of the robot, and says how it ended.
-    pub fn kill(&mut self) -> String {
+    pub fn kill(&mut self) -> Fate {
         // Children that have left the process group are known only to the watch.
         if let Some(mut watch) = self.watch.take() {
             watch.survivors().into_iter().for_each(|process| system::signal(process, nix::libc::SIGKILL));

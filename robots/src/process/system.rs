@@ -1,9 +1,9 @@
-//! Starting, signalling and ending processes: the system calls, and all of the crate's `unsafe`.
+//! Starting, signalling and ending processes: the system calls.
 #![allow(unsafe_code)]
 
 use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::{AsRawFd, BorrowedFd};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ use nix::poll::{PollFd, PollFlags};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use nix::sys::signal::{SigSet, Signal};
 
-use super::Program;
+use super::{Fate, Program};
 use crate::robot::SEED_VARIABLE;
 
 /// A robot's standard input, output and error.
@@ -23,7 +23,7 @@ pub(super) struct Child {
     child: std::process::Child,
     /// When this closes, even because the host was killed, the kernel kills the robot's process group.
     _lifeline: PipeWriter,
-    fate: Option<String>,
+    fate: Option<Fate>,
 }
 
 impl Child {
@@ -61,18 +61,13 @@ impl Child {
     }
 
     /// Kills the group, and says how its leader ended.
-    pub fn kill(&mut self) -> String {
-        let (group, child) = (self.id(), &mut self.child);
-        let end = || {
-            signal(-group, libc::SIGKILL);
-            _ = child.kill();
-            match child.wait().map(|status| (status.code(), status.signal().map(Signal::try_from))) {
-                Ok((Some(code), _)) => format!("exited with status {code}"),
-                Ok((_, Some(Ok(signal)))) => format!("was killed by {signal}"),
-                _ => "was killed by a signal".to_owned(),
-            }
-        };
-        self.fate.get_or_insert_with(end).clone()
+    pub fn kill(&mut self) -> Fate {
+        if let Some(fate) = self.fate {
+            return fate;
+        }
+        signal(-self.id(), libc::SIGKILL);
+        _ = self.child.kill();
+        *self.fate.insert(self.child.wait().map_or(Fate::Unknown, Fate::of))
     }
 }
 
@@ -106,6 +101,15 @@ fn tie_to_host(_lifeline: i32, _host: i32) -> io::Result<()> {
 pub(super) fn signal(process: i32, signal: i32) {
     // SAFETY: kill takes plain numbers.
     unsafe { libc::kill(process, signal) };
+}
+
+/// Whether this process ignores a signal, as it does `SIGHUP` when `nohup` has started it.
+pub fn is_signal_ignored(signal: i32) -> bool {
+    // SAFETY: all zeroes is a valid `sigaction`, and with no new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    }
 }
 
 pub(super) fn bytes_waiting(pipe: BorrowedFd) -> usize {

@@ -1,9 +1,12 @@
 //! What a robot's processes and threads are doing, as Linux shows it under `/proc`. See proc(5).
 
+use std::cell::Cell;
 use std::fs::File;
+use std::io;
 use std::os::unix::fs::FileExt;
 use std::time::Duration;
 
+use super::is_shortage;
 use super::system::cpu_time;
 
 /// The most threads that are watched. A robot with more always looks busy.
@@ -66,6 +69,33 @@ struct Thread {
 pub(super) struct Watch {
     root: i32,
     threads: Vec<Thread>,
+    files: ProcFiles,
+}
+
+/// Opens what is under `/proc`. A file that won't open usually means that its thread has gone, but if the cause is a
+/// shortage then the robot is being misjudged, so that cause is kept.
+#[derive(Default)]
+struct ProcFiles {
+    shortage: Cell<Option<io::Error>>,
+}
+
+impl ProcFiles {
+    fn keep_shortage<T>(&self, outcome: io::Result<T>) -> Option<T> {
+        match outcome {
+            Ok(opened) => return Some(opened),
+            Err(error) if is_shortage(&error) => self.shortage.set(Some(error)),
+            Err(_) => {}
+        }
+        None
+    }
+
+    fn open(&self, path: String) -> Option<File> {
+        self.keep_shortage(File::open(path))
+    }
+
+    fn check(&self) -> io::Result<()> {
+        self.shortage.take().map_or(Ok(()), Err)
+    }
 }
 
 fn read<T>(file: &File, parse: impl FnOnce(&str) -> Option<T>) -> Option<T> {
@@ -124,8 +154,8 @@ fn parse_syscall(_: &str) -> Option<Doing> {
 }
 
 impl Thread {
-    fn open(process: i32, id: i32) -> Option<Thread> {
-        let open = |name: &str| File::open(format!("/proc/{process}/task/{id}/{name}")).ok();
+    fn open(files: &ProcFiles, process: i32, id: i32) -> Option<Thread> {
+        let open = |name: &str| files.open(format!("/proc/{process}/task/{id}/{name}"));
         let (stat_file, children_file) = (open("stat")?, open("children")?);
         let stat = read(&stat_file, parse_stat)?;
         // A process that has ended belongs to root, and its `syscall` no longer opens.
@@ -159,18 +189,27 @@ impl Thread {
 
 impl Watch {
     /// `None` if the system doesn't show these things.
-    pub fn new(root: i32) -> Option<Watch> {
-        Thread::open(root, root).map(|thread| Watch { root, threads: vec![thread] })
+    pub fn new(root: i32) -> io::Result<Option<Watch>> {
+        let files = ProcFiles::default();
+        let thread = Thread::open(&files, root, root);
+        files.check()?;
+        Ok(thread.map(|thread| Watch { root, threads: vec![thread], files }))
+    }
+
+    /// Fails if a shortage has spoilt any look at the robot since the last call.
+    pub fn check(&self) -> io::Result<()> {
+        self.files.check()
     }
 
     fn list_again(&mut self) {
         let (mut threads, mut processes) = (Vec::new(), vec![self.root]);
         while let Some(process) = processes.pop() {
-            let entries = std::fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
+            let listing = self.files.keep_shortage(std::fs::read_dir(format!("/proc/{process}/task")));
+            let entries = listing.into_iter().flatten().flatten();
             let others =
                 entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).filter(|id| *id != process);
             for id in std::iter::once(process).chain(others).take(MOST_THREADS - threads.len()) {
-                if let Some(thread) = Thread::open(process, id) {
+                if let Some(thread) = Thread::open(&self.files, process, id) {
                     processes.extend(&thread.children);
                     threads.push(thread);
                 }
@@ -245,7 +284,7 @@ impl Watch {
     /// How long the threads have run, or waited for a CPU to run on.
     pub fn time_awake(&self) -> Duration {
         let awake = |thread: &Thread| {
-            let file = File::open(format!("/proc/{}/task/{}/schedstat", thread.process, thread.id)).ok()?;
+            let file = self.files.open(format!("/proc/{}/task/{}/schedstat", thread.process, thread.id))?;
             read(&file, |text| {
                 text.split_ascii_whitespace().take(2).map(|ns| ns.parse::<u64>().ok()).sum::<Option<u64>>()
             })
@@ -256,7 +295,7 @@ impl Watch {
     /// How many bytes the processes have read and written, and in how many calls they read.
     pub fn traffic(&self) -> (u64, u64) {
         let of = |leader: &Thread| {
-            read(&File::open(format!("/proc/{}/io", leader.process)).ok()?, |text| {
+            read(&self.files.open(format!("/proc/{}/io", leader.process))?, |text| {
                 let mut counts = text.split_ascii_whitespace().filter_map(|word| word.parse::<u64>().ok());
                 Some((counts.next()? + counts.next()?, counts.next()?))
             })

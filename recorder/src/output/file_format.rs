@@ -1,0 +1,107 @@
+//! The kinds of file that are written, and how a name or a file's first bytes show its kind.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::format::resembles_a_log;
+use crate::{Error, Result};
+
+/// The extensions of formats that Rebattle writes, or that a user might hope it writes. Any other extension, such as
+/// `.dat` or `.1`, promises nothing.
+const FORMAT_EXTENSIONS: [&str; 35] = [
+    "rbl", "part", "log", "txt", "toml", "arena", "robot", "html", "htm", "svg", "png", "gif", "jpg", "jpeg", "webp",
+    "bmp", "pdf", "mp4", "webm", "avi", "mov", "json", "jsonl", "csv", "tsv", "parquet", "xlsx", "xml", "yaml", "md",
+    "zip", "tar", "gz", "xz", "zst",
+];
+
+/// How many bytes of a file show whether it is a log.
+const TELLING_BYTES: u64 = 64;
+
+/// What an output is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileFormat {
+    /// A Rebattle log.
+    Log,
+    /// The original's text log.
+    TextLog,
+    /// Other plain text, such as the original's statistics.
+    Text,
+    /// A scenario, or start layouts.
+    Toml,
+    /// The viewer's page.
+    Page,
+    /// A chart, as SVG or PNG.
+    Chart,
+    /// A folder of outputs.
+    Folder,
+}
+
+impl FileFormat {
+    /// Returns a name's extension in lower case, or nothing if it has none.
+    pub fn extension_of(path: &Path) -> String {
+        path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+    }
+
+    fn extensions(self) -> &'static [&'static str] {
+        match self {
+            FileFormat::Log => &["rbl"],
+            FileFormat::TextLog | FileFormat::Text => &["log", "txt"],
+            FileFormat::Toml => &["toml"],
+            FileFormat::Page => &["html", "htm"],
+            FileFormat::Chart => &["svg", "png"],
+            FileFormat::Folder => &[],
+        }
+    }
+
+    /// Whether a name ends in one of this format's own extensions.
+    pub fn is_named_by(self, path: &Path) -> bool {
+        self.extensions().contains(&FileFormat::extension_of(path).as_str())
+    }
+
+    /// Refuses a name that promises another format. A chart's name must also say which of its two formats is wanted.
+    pub(super) fn check_name(self, path: &Path) -> Result<()> {
+        let extension = FileFormat::extension_of(path);
+        let names_a_format = FORMAT_EXTENSIONS.contains(&extension.as_str());
+        if self.is_named_by(path) || (!names_a_format && self != FileFormat::Chart) {
+            return Ok(());
+        }
+        let expected = match self {
+            FileFormat::Folder => "the name of a folder".to_owned(),
+            _ => format!("a name that ends in .{}", self.extensions().join(" or .")),
+        };
+        Err(Error::WrongFormat { path: path.to_owned(), expected })
+    }
+
+    /// Says which kind of log a plain file is, if it is one. A log's name is enough, since it may be damaged.
+    pub(super) fn of_existing_log(path: &Path) -> io::Result<Option<FileFormat>> {
+        let start = first_bytes(path)?;
+        let name = path.canonicalize()?.to_string_lossy().into_owned();
+        Ok(if resembles_a_log(&start) || name.ends_with(".rbl") || name.ends_with(".rbl.part") {
+            Some(FileFormat::Log)
+        } else if begins_a_text_log(&start) {
+            Some(FileFormat::TextLog)
+        } else {
+            None
+        })
+    }
+}
+
+fn first_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    File::open(path)?.take(TELLING_BYTES).read_to_end(&mut start)?;
+    Ok(start)
+}
+
+/// A text log's first line is an `H` and some numbers.
+fn begins_a_text_log(start: &[u8]) -> bool {
+    let text = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start);
+    let Some(rest) = text.strip_prefix(b"H") else { return false };
+    let numbers = rest.split(|byte| *byte == b'\n').next().unwrap_or_default().trim_ascii();
+    !numbers.is_empty() && numbers.iter().all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace())
+}
+
+/// Whether a path is a plain file that begins as the original's text log does.
+pub fn is_text_log(path: &Path) -> bool {
+    path.is_file() && first_bytes(path).is_ok_and(|start| begins_a_text_log(&start))
+}

@@ -1,0 +1,108 @@
+//! Files and folders that must not outlive the program. They are all on one list, so that a signal can remove them.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::{fs, io};
+
+use tempfile::TempPath;
+
+use crate::{Error, Result};
+
+static TEMPORARIES: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
+fn temporaries() -> MutexGuard<'static, BTreeSet<PathBuf>> {
+    TEMPORARIES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Removal is tidying up, after success or after an error of its own, so there is nowhere to report that it failed.
+fn remove(path: &Path) {
+    // Another thread may add a file to a folder while the folder is being emptied.
+    const ATTEMPTS: usize = 10;
+    for _ in 0..ATTEMPTS {
+        let removed = if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
+        if !removed.is_err_and(|cause| cause.kind() == io::ErrorKind::DirectoryNotEmpty) {
+            return;
+        }
+    }
+}
+
+/// Removes every temporary file and folder. From then on, any thread that makes or renames one waits for ever, so
+/// call this only to end the program.
+pub fn remove_temporaries_before_exit() {
+    let paths = temporaries();
+    for path in paths.iter() {
+        remove(path);
+    }
+    std::mem::forget(paths);
+}
+
+/// A file or a folder that is removed when this is dropped, unless it has been kept or renamed.
+pub(super) struct Temporary {
+    path: PathBuf,
+    is_listed: bool,
+}
+
+impl Temporary {
+    /// Lists what `create` makes. No signal can come between the two.
+    pub fn create<T, E>(create: impl FnOnce() -> Result<(T, PathBuf), E>) -> Result<(T, Temporary), E> {
+        let mut paths = temporaries();
+        let (made, path) = create()?;
+        paths.insert(path.clone());
+        Ok((made, Temporary { path, is_listed: true }))
+    }
+
+    /// Leaves the file where it is, for good.
+    pub fn keep(&mut self) {
+        if self.is_listed {
+            temporaries().remove(&self.path);
+            self.is_listed = false;
+        }
+    }
+
+    /// Gives the file its real name. If that fails, a file that has been kept stays, and any other is removed.
+    pub fn rename(mut self, name: &Path, may_replace: bool) -> io::Result<()> {
+        let mut paths = temporaries();
+        let mut old_name = TempPath::try_from_path(&self.path)?;
+        old_name.disable_cleanup(true);
+        if may_replace {
+            old_name.persist(name)?;
+        } else {
+            old_name.persist_noclobber(name)?;
+        }
+        paths.remove(&self.path);
+        self.is_listed = false;
+        Ok(())
+    }
+}
+
+impl Drop for Temporary {
+    fn drop(&mut self) {
+        if self.is_listed {
+            let mut paths = temporaries();
+            remove(&self.path);
+            paths.remove(&self.path);
+        }
+    }
+}
+
+/// A new, private folder among the system's temporary files. It goes when this is dropped.
+pub struct ScratchFolder(Temporary);
+
+impl ScratchFolder {
+    /// Makes the folder.
+    pub fn new() -> Result<ScratchFolder> {
+        let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
+        let made = Temporary::create(|| {
+            let folder = tempfile::Builder::new().prefix("rebattle-").permissions(private).tempdir()?;
+            Ok(((), folder.keep()))
+        });
+        let ((), folder) = made.map_err(Error::io(&std::env::temp_dir()))?;
+        Ok(ScratchFolder(folder))
+    }
+
+    /// Returns its path.
+    pub fn path(&self) -> &Path {
+        &self.0.path
+    }
+}
