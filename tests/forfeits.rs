@@ -51,6 +51,23 @@ fn a_robot_that_dies_when_memory_is_short_does_not_forfeit() {
 }
 
 #[test]
+fn a_robot_that_cannot_start_under_a_memory_limit_does_not_forfeit() {
+    let desk = Desk::new();
+    desk.script("bot", "[ $(ulimit -v) = unlimited ] || exit 1\nexec rebattle robot hunter");
+    desk.exits(2, &format!("ulimit -v 4000000; {CUP} -o cup")).says("under a limit of 3906 MiB");
+    desk.ok(&format!("{CUP} -o cup"));
+    assert_eq!(forfeits(&desk, "cup"), 0);
+}
+
+#[test]
+fn a_log_that_another_tournament_writes_meanwhile_is_not_kept() {
+    let desk = Desk::new();
+    desk.ok("rebattle tournament hunter sniper --seed 2 -o other");
+    desk.script("bot", "cp other/* cup\nexec rebattle robot hunter");
+    desk.exits(2, "rebattle tournament ./bot idle --seed 1 -o cup").says("is of a different tournament");
+}
+
+#[test]
 fn too_few_processes_never_change_a_result() {
     let desk = Desk::new();
     // The limit binds only a user who is not root, and counts all of that user's processes. So root borrows an unused one.

@@ -276,3 +276,30 @@ fn a_replaced_file_stays_private() {
     desk.ok("rebattle view a.rbl && chmod 600 a.html b.rbl && rebattle view a.rbl && rebattle run idle idle -o b.rbl --force");
     assert_eq!(desk.ok("stat -c %a a.html b.rbl").out, "600\n600\n");
 }
+
+#[test]
+fn a_replaced_file_stays_shared() {
+    let desk = desk_with_inputs();
+    desk.ok("umask 022 && rebattle view a.rbl && chmod 664 a.html && rebattle view a.rbl");
+    assert_eq!(desk.ok("stat -c %a a.html").out, "664\n");
+}
+
+#[test]
+fn a_refused_run_leaves_a_crash_log_even_with_force() {
+    let desk = desk_with_inputs();
+    desk.ok("head -c 900 a.rbl > crash.rbl.part && echo 'exit 0' > unrunnable");
+    let before = desk.files();
+    desk.exits(2, "rebattle run ./unrunnable idle -o crash.rbl --force").says("error: ./unrunnable");
+    desk.exits(2, "rebattle run idle idle --games 0 -o crash.rbl --force");
+    assert!(desk.files() == before);
+}
+
+#[test]
+fn a_dash_for_standard_output_is_checked_like_any_name() {
+    let desk = desk_with_inputs();
+    desk.write("duel.txt", "Robots: idle idle\nArenas: ring\n");
+    let before = desk.files();
+    desk.exits(2, "rebattle rtb -t duel.txt -l - >> a.rbl");
+    desk.exits(2, "rebattle rtb -t duel.txt -s STDOUT >> duel.txt");
+    assert!(desk.files() == before);
+}

@@ -105,7 +105,7 @@ impl Rtb {
     fn claim_files(&self, outputs: &mut Outputs) -> Result<Files> {
         let mut claim = |path: &Option<PathBuf>, format| match path {
             Some(path) if path == Path::new("-") || path == Path::new("STDOUT") => {
-                Ok(Some(Destination::standard_output()))
+                outputs.claim(Path::new("/dev/stdout"), format, Replace::AllButLogs).map(Some)
             }
             Some(path) => outputs.claim(path, format, Replace::AllButLogs).map(Some),
             None => Ok(None),

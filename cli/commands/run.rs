@@ -116,6 +116,7 @@ impl Run {
                 ));
             }
         }
+        sequence.check()?;
         let arena_files = setup.venues.iter().flat_map(Venue::files).map(PathBuf::as_path);
         let inputs = entrants.iter().filter_map(Entrant::file).chain(arena_files).chain(self.like.as_deref());
         let (path, output) = self.claim_log(inputs)?;

@@ -56,7 +56,8 @@ impl Entrant {
 
     pub(super) fn program(path: &Path) -> Entrant {
         // The leading dot keeps a bare name from being looked for on `PATH`.
-        let program = Program { path: Path::new(".").join(path), arguments: Vec::new() };
+        let relative = path.strip_prefix(".").unwrap_or(path);
+        let program = Program { path: Path::new(".").join(relative), arguments: Vec::new() };
         Entrant { label: None, stem: stem(path), player: Player::Program(program) }
     }
 

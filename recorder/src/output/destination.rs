@@ -36,11 +36,6 @@ pub(super) struct PlainFile {
 }
 
 impl Destination {
-    /// Stands for this program's standard output, which needs no claim.
-    pub fn standard_output() -> Destination {
-        Destination { path: "standard output".into(), target: Target::StandardOutput }
-    }
-
     /// Returns the name that it was claimed by.
     pub fn path(&self) -> &Path {
         &self.path
@@ -91,9 +86,14 @@ impl PlainFile {
     /// Creates the file under another name. It gets the permissions of the one that it will replace, if any, so that a
     /// private file stays private.
     pub fn create_as(&self, name: &Path) -> io::Result<File> {
-        let old = if_present(fs::metadata(&self.name))?;
-        let mode = old.map_or(0o666, |old| old.permissions().mode());
-        File::options().read(true).write(true).create_new(true).mode(mode).open(name)
+        let mut options = File::options();
+        options.read(true).write(true).create_new(true);
+        let Some(old) = if_present(fs::metadata(&self.name))? else { return options.open(name) };
+        let permissions = fs::Permissions::from_mode(old.permissions().mode() & 0o777);
+        let file = options.mode(permissions.mode()).open(name)?;
+        // This gives back what the umask took away. Some file systems refuse, and then the file is only more private.
+        _ = file.set_permissions(permissions);
+        Ok(file)
     }
 
     /// Renames a finished file to this one's name.

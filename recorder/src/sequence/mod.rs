@@ -96,8 +96,8 @@ impl<'a> Sequence<'a> {
     /// Plays and records it. `keep_going` is called often; when it returns false, the log is closed where it stands.
     /// So it is when robots can't be run any more, and then an error says why.
     pub fn play(&self, output: Output, keep_going: &mut dyn FnMut() -> bool) -> Result<Played> {
-        self.check()?;
-        let versions: Vec<Version> = self.entrants.iter().map(|entrant| Version::of(entrant)).collect::<Result<_>>()?;
+        self.check_games()?;
+        let versions = self.versions()?;
         let referee = Referee::new(self.host(), OnKill::Forfeit, &[], keep_going);
         let Recorded { writer, outcome, incidents, .. } = self.record(referee, &versions, output);
         let closing = match outcome {
@@ -115,8 +115,19 @@ impl<'a> Sequence<'a> {
         Ok(Played { bytes, was_stopped: closing == Closing::Stopped, has_log, incidents })
     }
 
-    /// Refuses what can't be played. An arena with no room is found now, and not after the first games.
-    fn check(&self) -> Result<()> {
+    /// Refuses what can't be played, as [`Sequence::play`] would. Call it before a file is given up for the new log.
+    pub fn check(&self) -> Result<()> {
+        self.check_games()?;
+        self.versions()?;
+        Ok(())
+    }
+
+    fn versions(&self) -> Result<Vec<Version>> {
+        self.entrants.iter().map(|entrant| Version::of(entrant)).collect()
+    }
+
+    /// An arena with no room is found now, and not after the first games.
+    fn check_games(&self) -> Result<()> {
         self.setup.check(self.entrants.len(), self.programs().count())?;
         for game in (self.first_game..=self.setup.games).take(self.setup.venues.len()) {
             self.opening(game)?;

@@ -22,25 +22,66 @@ impl Tournament {
         Ok(paths)
     }
 
+    /// Whether a sequence has been played. A log that is there but not whole is an error, so that it is not overwritten.
+    pub(super) fn is_finished(&self, path: &Path, sequence: u32) -> Result<bool> {
+        if holds_nothing(path)? {
+            return Ok(false);
+        }
+        let log = open_finished(path)?;
+        // Another program may have written it since the folder was checked.
+        if !self.has_played(&log) {
+            return Err(other_tournament(&log, self.differences_from(&log)));
+        }
+        let damage = log.chunks().into_damage()?;
+        let problem = if log.header.sequence != sequence {
+            format!("it holds sequence {}", log.header.sequence)
+        } else if damage.is_none() && damage.closing == Some(Closing::Complete) {
+            return Ok(true);
+        } else {
+            damage.to_string()
+        };
+        Err(Error::file(path, format!("{problem}. Move it away to have sequence {sequence} played again")))
+    }
+
+    fn has_played(&self, log: &Log) -> bool {
+        log.header.tournament.is_some_and(|theirs| theirs.id == self.id)
+    }
+
     /// Refuses a folder that holds a log of anything but this tournament.
     pub(super) fn check_folder(&self, folder: &Path) -> Result<()> {
         let mut first_stranger = None;
         for log in logs_in(folder)? {
             let log = log?;
-            if log.header.tournament.is_some_and(|theirs| theirs.id == self.id) {
+            if self.has_played(&log) {
                 continue;
             }
             // A changed robot shows only in the logs of its own sequences, so the search goes on until one is found.
             let differences = self.differences_from(&log);
             if !differences.is_empty() {
-                return Err(Error::OtherTournament { log: log.path().to_owned(), differences });
+                return Err(other_tournament(&log, differences));
             }
             first_stranger.get_or_insert(log);
         }
-        let Some(log) = first_stranger else { return Ok(()) };
-        let difference = "the rules and the arenas are the same, but not the robots' number, order, labels or files";
-        Err(Error::OtherTournament { log: log.path().to_owned(), differences: vec![difference.into()] })
+        match first_stranger {
+            Some(log) => Err(other_tournament(&log, Vec::new())),
+            None => Ok(()),
+        }
     }
+}
+
+fn other_tournament(log: &Log, mut differences: Vec<String>) -> Error {
+    if differences.is_empty() {
+        differences
+            .push("the rules and the arenas are the same, but not the robots' number, order, labels or files".into());
+    }
+    Error::OtherTournament { log: log.path().to_owned(), differences }
+}
+
+fn open_finished(path: &Path) -> Result<Log> {
+    Log::open(path).map_err(|error| match error {
+        Error::File { path, problem } => Error::file(&path, format!("{problem}. Move it away to have it played again")),
+        other => other,
+    })
 }
 
 /// Opens the logs in a folder, finished or not.
@@ -51,7 +92,7 @@ fn logs_in(folder: &Path) -> Result<impl Iterator<Item = Result<Log>>> {
 fn open_if_log(path: &Path) -> Result<Option<Log>> {
     let name = path.to_string_lossy();
     if name.ends_with(".rbl") && !holds_nothing(path)? {
-        return Log::open(path).map(Some);
+        return open_finished(path).map(Some);
     }
     // A `.part` may have been killed before its header was whole, or be renamed by another shard at any moment.
     Ok(if name.ends_with(".rbl.part") { Log::open(path).ok() } else { None })
@@ -71,21 +112,4 @@ fn holds_nothing(path: &Path) -> Result<bool> {
         Ok(true)
     };
     Ok(if_present(look()).map_err(Error::io(path))?.unwrap_or(true))
-}
-
-/// Whether a sequence has been played. A log that is there but not whole is an error, so that it is not overwritten.
-pub(super) fn is_finished(path: &Path, sequence: u32) -> Result<bool> {
-    if holds_nothing(path)? {
-        return Ok(false);
-    }
-    let log = Log::open(path)?;
-    let damage = log.chunks().into_damage()?;
-    let problem = if log.header.sequence != sequence {
-        format!("it holds sequence {}", log.header.sequence)
-    } else if damage.is_none() && damage.closing == Some(Closing::Complete) {
-        return Ok(true);
-    } else {
-        damage.to_string()
-    };
-    Err(Error::file(path, format!("{problem}. Move it away to have sequence {sequence} played again")))
 }

@@ -11,7 +11,6 @@ use rayon::prelude::*;
 use rebattle_engine::Message;
 use rebattle_robots::{Host, Identity, Introduction};
 
-use super::folder::is_finished;
 use super::{Shard, Tournament};
 use crate::sequence::{Fixture, Halt, OnKill, Recorded, Referee, Version, identify};
 use crate::{Closing, Entrant, Error, Incident, Outputs, Replace, Result, Sequence, TournamentEntry, Writer};
@@ -67,7 +66,7 @@ impl Tournament {
             Round { tournament: self, outputs, stop, identities, debuts: self.debuts(), findings: Mutex::default() };
         let played = self.sequences(shard).take_while(|_| round.keep_going()).par_bridge().try_for_each(|number| {
             let path = self.log_path(folder, number);
-            let is_kept = is_finished(&path, number)?;
+            let is_kept = self.is_finished(&path, number)?;
             if !is_kept {
                 round.play_sequence(number, &path)?;
             }
@@ -81,7 +80,10 @@ impl Tournament {
                 fs::remove_file(path).map_err(Error::io(path))?;
             }
         }
-        played.map(|()| findings.incidents)
+        played?;
+        // Another tournament may have been started in the folder at the same time as this one.
+        self.check_folder(folder)?;
+        Ok(findings.incidents)
     }
 
     /// Starts each robot once to hear its name and colours, so that it has the same ones in every sequence.

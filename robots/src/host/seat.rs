@@ -5,7 +5,9 @@ use std::os::fd::BorrowedFd;
 use rebattle_engine::{Command, Message, Rules, Warning};
 
 use super::{Exit, HostError, Note, NoteKind};
-use crate::process::{Allowance, Ending, Patience, Process, Program, Standing, check_headroom};
+use crate::process::{
+    Allowance, Ending, Fate, Patience, Process, Program, Standing, check_headroom, check_memory_is_unlimited,
+};
 use crate::protocol::{six_digits, write_message};
 
 /// How much of a robot's standard error is kept from one game. The last words before an exit are kept regardless.
@@ -165,6 +167,9 @@ impl ProgramSeat {
             let last_line = errors.trim_end().lines().last().unwrap_or("with no message");
             let cause = format!("it {fate}, so something that it runs is missing or not executable: {last_line}");
             return Err(HostError::CannotStart { program: self.program.path.clone(), cause });
+        }
+        if was_starting && fate != Fate::Status(0) {
+            check_memory_is_unlimited().map_err(HostError::Shortage)?;
         }
         batch.push(Command::Exited(fate.to_string().into()));
         Ok(Some(Exit { robot: self.robot, may_be_from_outside: fate.may_be_from_outside() }))

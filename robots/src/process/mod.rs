@@ -20,7 +20,7 @@ pub(crate) use allowance::{Allowance, Standing};
 pub(crate) use fate::Fate;
 pub(crate) use pace::{Ending, Patience};
 pub use shortage::ExitWhenOutOfMemory;
-pub(crate) use shortage::{check_headroom, is_shortage};
+pub(crate) use shortage::{check_headroom, check_memory_is_unlimited, is_shortage};
 pub use system::is_signal_ignored;
 pub(crate) use system::{prepare_host, wait_for_output};
 

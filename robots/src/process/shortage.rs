@@ -5,6 +5,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::{io, ptr};
 
 use nix::libc;
+use nix::sys::resource::{RLIM_INFINITY, Resource, getrlimit};
 
 /// A robot's death is its own only if the system has this many processes to spare, and this much memory.
 const SPARE_PROCESSES: usize = 16;
@@ -28,6 +29,19 @@ pub(crate) fn check_headroom() -> io::Result<()> {
         unsafe { libc::waitpid(child, ptr::null_mut(), 0) };
     }
     outcome
+}
+
+/// Fails if robots inherit a limit on their memory. Java and Node reserve gigabytes as they start, and just exit if
+/// they can't, so no amount to spare shows that the limit was not the cause.
+pub(crate) fn check_memory_is_unlimited() -> io::Result<()> {
+    for resource in [Resource::RLIMIT_AS, Resource::RLIMIT_DATA] {
+        let (limit, _) = getrlimit(resource)?;
+        if limit != RLIM_INFINITY {
+            let mebibytes = limit >> 20;
+            return Err(io::Error::other(format!("a robot failed as it started, under a limit of {mebibytes} MiB")));
+        }
+    }
+    Ok(())
 }
 
 /// The memory is never touched, so it costs only address space.
