@@ -391,3 +391,43 @@ fn no_tolerance_excuses_a_forged_last_state() {
     let report = verify_log(&open(&pieces).unwrap(), &checks).unwrap();
     assert_eq!((report.verdict(), report.flaw), (Verdict::Differs, Some(Flaw::Keyframe { game: 1, tick: 20 })));
 }
+
+/// Writes some of a log's games, unchanged, under an edited header.
+fn with_header(log: &Log, edit: impl FnOnce(&mut Header)) -> Vec<u8> {
+    let mut header = log.header.clone();
+    edit(&mut header);
+    let mut writer = Writer::new(Output::memory(), &header).unwrap();
+    for chunk in log.chunks() {
+        let chunk = chunk.unwrap();
+        if (header.first_game..=header.last_game).contains(&chunk.game()) {
+            writer.copy(&chunk).unwrap();
+        }
+    }
+    writer.finish(Closing::Complete).unwrap()
+}
+
+#[test]
+fn a_run_without_its_first_games_contradicts_itself() {
+    let desk = Desk::new();
+    desk.ok("rebattle run hunter sniper --games 3 --seed 1 -o a.rbl");
+    let edited = with_header(&desk.log("a.rbl"), |header| header.first_game = 3);
+    assert_eq!(report_of(&unpack(&edited)).flaw, Some(Flaw::MissingStartUp { game: 3 }));
+}
+
+#[test]
+fn a_clip_of_several_games_contradicts_itself() {
+    let desk = Desk::new();
+    desk.ok("rebattle run hunter sniper --games 3 --seed 1 -o a.rbl");
+    let edited = with_header(&desk.log("a.rbl"), |header| header.origin.clip = true);
+    assert_eq!(report_of(&unpack(&edited)).flaw, Some(Flaw::Origin));
+}
+
+#[test]
+fn a_sequence_with_fewer_games_than_the_others_fails_its_tournament() {
+    let desk = Desk::new();
+    desk.ok("rebattle tournament hunter sniper rammer --games 3 --seed 1 -o cup");
+    let edited = with_header(&desk.log("cup/sequence-002.rbl"), |header| header.last_game = 1);
+    desk.write("cup/sequence-002.rbl", edited);
+    desk.exits(1, "rebattle verify cup").says("in sequence 1 than in sequence 2");
+    desk.exits(3, "rebattle stats cup");
+}

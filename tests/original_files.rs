@@ -220,3 +220,17 @@ fn the_log_on_standard_output_is_readable_by_any_of_the_originals_spellings() {
     }
     assert!(desk.path("a.stat").exists() && !desk.path("STDOUT").exists());
 }
+
+#[test]
+fn a_field_of_one_is_not_clamped_into_a_tournament() {
+    let desk = Desk::new();
+    desk.write("one.txt", "Robots: idle\nArenas: ring\nRobots/Sequence: 2\n");
+    desk.exits(2, "rebattle rtb -t one.txt -s -").says("only one robot");
+}
+
+#[test]
+fn statistics_never_follow_a_log_on_standard_output() {
+    let desk = Desk::new();
+    desk.write("duel.txt", "Robots: idle idle\nArenas: ring\n");
+    assert_eq!(desk.exits(2, "rebattle rtb -t duel.txt -l - -s -").out, "");
+}

@@ -13,6 +13,7 @@ const SCENARIO_COMMANDS: usize = 1_000_000;
 /// Returns what is missing from that part, and the new log's bytes if it is in memory.
 pub fn clip(log: &Log, selection: Selection, full_detail: bool, output: Output) -> Result<(Damage, Vec<u8>)> {
     sources::need_commands(log)?;
+    let selection = if selection.span == Span::default() { selection } else { selection.of_one_game(log)? };
     // A first pass refuses before anything is written.
     let play = || Playback::new(log, selection, Source::Engine).without_messages();
     let mut trial = play();

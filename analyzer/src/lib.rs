@@ -29,6 +29,7 @@ pub mod layouts;
 pub mod playback;
 pub mod rerun;
 pub mod safe;
+pub mod sequences;
 pub mod shrink;
 pub mod sources;
 pub mod stats;

@@ -1,6 +1,6 @@
 //! From the paths that a user names to logs.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use rebattle_engine::text::unknown;
@@ -95,57 +95,4 @@ pub fn find_robot(header: &Header, wanted: &str) -> Result<usize> {
             robots.len()
         ))
     })
-}
-
-/// Keeps track of which sequences of which tournaments have been seen, so that shards can be read as one.
-#[derive(Debug, Default)]
-pub struct Attendance {
-    /// For each tournament: its number of sequences, those seen, and those seen again.
-    tournaments: BTreeMap<u64, (u32, BTreeSet<u32>, BTreeSet<u32>)>,
-}
-
-impl Attendance {
-    /// Takes note of a log. Returns false if its sequence has been seen before.
-    pub fn admit(&mut self, tournament: Option<rebattle_recorder::TournamentEntry>, sequence: u32) -> bool {
-        let Some(tournament) = tournament else { return true };
-        let (_, seen, again) =
-            self.tournaments.entry(tournament.id).or_insert((tournament.sequences, BTreeSet::new(), BTreeSet::new()));
-        let is_new = seen.insert(sequence);
-        again.extend((!is_new).then_some(sequence));
-        is_new
-    }
-
-    /// A sentence for each tournament that lacks sequences.
-    pub fn missing(&self) -> Vec<String> {
-        self.sentences("is missing", |(count, seen, _)| {
-            let bounds = || std::iter::once(0).chain(seen.iter().copied());
-            let gaps = bounds().zip(bounds().skip(1).chain([count + 1])).map(|(before, after)| (before + 1, after - 1));
-            gaps.filter(|(first, last)| first <= last).collect()
-        })
-    }
-
-    /// A sentence for each tournament that has sequences more than once.
-    pub fn repeated(&self) -> Vec<String> {
-        self.sentences("has twice", |(_, _, again)| again.iter().map(|&sequence| (sequence, sequence)).collect())
-    }
-
-    fn sentences(
-        &self,
-        fault: &str,
-        runs: impl Fn(&(u32, BTreeSet<u32>, BTreeSet<u32>)) -> Vec<(u32, u32)>,
-    ) -> Vec<String> {
-        const NAMED: usize = 50;
-        let sentence = |(id, entry): (&u64, &(u32, _, _))| {
-            let runs = runs(entry);
-            let name = |&(first, last): &(u32, u32)| {
-                if first == last { first.to_string() } else { format!("{first}..{last}") }
-            };
-            let names = runs.iter().take(NAMED).map(name).collect::<Vec<_>>().join(", ");
-            let (plural, more) =
-                (if names.contains([',', '.']) { "s" } else { "" }, if runs.len() > NAMED { " and more" } else { "" });
-            (!runs.is_empty())
-                .then(|| format!("tournament {id:016x} {fault} sequence{plural} {names}{more} (of {})", entry.0))
-        };
-        self.tournaments.iter().filter_map(sentence).collect()
-    }
 }

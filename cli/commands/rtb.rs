@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use rebattle_analyzer::playback::Selection;
 use rebattle_analyzer::text_log::{self, Export};
-use rebattle_analyzer::{Result, sources};
+use rebattle_analyzer::{Error, Result, sources};
 use rebattle_recorder::{Destination, FileFormat, Outputs, Replace, ScratchFolder};
 
 use super::Out;
@@ -116,6 +116,9 @@ impl Rtb {
         // The log holds the messages anyway, and could not be read with them after it. The original drops them too.
         if log.as_ref().is_some_and(Destination::is_standard_output) {
             messages.take_if(|messages| messages.is_standard_output());
+            if statistics.as_ref().is_some_and(Destination::is_standard_output) {
+                return Err(Error::request("the log could not be read with the statistics after it; give -s a file"));
+            }
         }
         Ok(Files { log, messages, statistics })
     }

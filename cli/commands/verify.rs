@@ -96,9 +96,13 @@ impl Verify {
 
         // A log that is named on its own is not expected to bring its tournament along.
         let missing =
-            if self.paths.iter().any(|path| path.is_dir()) { summary.attendance.missing() } else { Vec::new() };
-        let repeated = summary.attendance.repeated();
-        missing.iter().chain(&repeated).for_each(|text| warn(text));
+            if self.paths.iter().any(|path| path.is_dir()) { summary.sequences.missing() } else { Vec::new() };
+        let repeated = summary.sequences.repeated();
+        let conflicts = summary.sequences.conflicts();
+        if !conflicts.is_empty() {
+            status = status.max(Status::Differs);
+        }
+        missing.iter().chain(&repeated).chain(&conflicts).for_each(|text| warn(text));
         if let Some(chart) = &chart
             && summary.games > 0
         {
@@ -109,7 +113,7 @@ impl Verify {
         let status = status.max(if missing.is_empty() { Status::Fine } else { Status::Damaged });
         if self.json {
             let Summary { logs, games, ticks, .. } = summary;
-            let all = json!({ "ok": status == Status::Fine, "logs": logs, "games": games, "ticks": ticks, "missing": missing, "repeated": repeated, "reports": reports });
+            let all = json!({ "ok": status == Status::Fine, "logs": logs, "games": games, "ticks": ticks, "missing": missing, "repeated": repeated, "conflicts": conflicts, "reports": reports });
             safe::json(out, &all)?;
         } else {
             write!(out, "{summary}")?;

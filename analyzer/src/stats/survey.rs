@@ -7,8 +7,8 @@ use rebattle_recorder::Log;
 
 use crate::games::{Progress, read_games};
 use crate::safe::counted;
-use crate::sources::{self, Attendance};
-use crate::{Error, Result};
+use crate::sequences::{SequenceCoverage, SequenceId};
+use crate::{Error, Result, sources};
 
 /// What was read, and what the user should know of it.
 #[derive(Clone, Debug, Default)]
@@ -24,7 +24,7 @@ pub struct Coverage {
 #[derive(Default)]
 struct Survey {
     coverage: Coverage,
-    attendance: Attendance,
+    sequences: SequenceCoverage,
     partial_games: u64,
 }
 
@@ -68,7 +68,7 @@ fn ticks_if_incomplete_sequence(log: &Log) -> Result<Option<usize>> {
 
 impl Survey {
     fn read(&mut self, log: &Log, each: &mut impl FnMut(&Log, Progress) -> Result<()>) -> Result<()> {
-        if !self.attendance.admit(log.header.tournament, log.header.sequence) {
+        if !self.sequences.admit(SequenceId::of(&log.header)) {
             return Ok(());
         }
         let damage = read_games(log.chunks(), |progress| {
@@ -89,10 +89,11 @@ impl Survey {
 
     fn conclude(self, whole_tournaments: bool) -> Result<Coverage> {
         let mut coverage = self.coverage;
+        coverage.losses.extend(self.sequences.conflicts());
         if whole_tournaments {
-            coverage.losses.extend(self.attendance.missing());
+            coverage.losses.extend(self.sequences.missing());
         }
-        coverage.remarks.extend(self.attendance.repeated().into_iter().map(|repeat| repeat + "; each counts once"));
+        coverage.remarks.extend(self.sequences.repeated().into_iter().map(|repeat| repeat + "; each counts once"));
         if self.partial_games > 0 {
             let games = counted(self.partial_games, "game");
             coverage.remarks.push(format!("left out, as not recorded from start to end: {games}"));

@@ -160,7 +160,7 @@ impl<'a> TextLog<'a> {
 fn cannot_begin(log: &Log, game: u32) -> Error {
     let problem = format!(
         "a text log can only show a game from tick 0 with every robot alive, and this part of game {game} begins \
-         otherwise; convert the game from its start"
+         otherwise"
     );
     Error::file(log.path(), problem)
 }

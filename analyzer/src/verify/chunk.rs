@@ -58,6 +58,9 @@ pub(super) fn check_chunk(
             StartCheck::Unseeded => finding.is_unseeded = true,
             StartCheck::Wrong(flaw) => finding.note(Err(flaw)),
         }
+        if expectations.lacks_start_up(chunk)? {
+            finding.note(Err(Flaw::MissingStartUp { game: chunk.game() }));
+        }
     }
     if !event_list.starts_from(&keyframe) {
         finding.note(Err(Flaw::Energies { game: chunk.game(), tick: chunk.ticks().start }));

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use rebattle_engine::{Phase, Starts, State};
+use rebattle_engine::{Command, Phase, Starts, State};
 use rebattle_recorder::{Chunk, Closing, Dealer, Header, Log, Provenance};
 
 use super::{Flaw, are_identical};
@@ -92,6 +92,7 @@ impl<'a> Expectations<'a> {
         let could_be_a_sequence =
             self.has_whole_games && header.first_game == 1 && seeding(header, 1) == Seeding::Required;
         if (matches!(header.origin.kind, Provenance::Scenario | Provenance::Shrunk) && !is_one_game)
+            || (header.origin.clip && header.first_game != header.last_game)
             || (header.tournament.is_some() && !could_be_a_sequence)
         {
             return Err(Flaw::Origin);
@@ -147,6 +148,16 @@ impl<'a> Expectations<'a> {
             None => StartCheck::Unseeded,
             Some(_) => StartCheck::Wrong(Flaw::Arena { game, tick: chunk.ticks().start }),
         })
+    }
+
+    /// Whether a chunk opens a run, and yet lacks the robots' start-up.
+    pub fn lacks_start_up(&self, chunk: &Chunk) -> Result<bool> {
+        if !self.has_whole_games || chunk.game() != self.log.header.first_game {
+            return Ok(false);
+        }
+        let inputs = chunk.inputs()?;
+        let batches = inputs.at(chunk.ticks().start);
+        Ok((0..self.teams.len()).any(|robot| !batches(robot).contains(&Command::Started)))
     }
 
     fn compare_with_the_deal(&self, chunk: &Chunk, keyframe: &State) -> Result<Option<Flaw>> {

@@ -25,6 +25,9 @@ pub enum Flaw {
     /// A game that should be whole lacks its first ticks.
     #[error("game {game} begins at tick {tick}, though the log is no clip")]
     MissingStart { game: u32, tick: u32 },
+    /// A run's first game lacks the robots' start-up, so games before it were dropped.
+    #[error("the robots don't start up in game {game}, so it is not the first that they played")]
+    MissingStartUp { game: u32 },
     /// A game that should be whole lacks its last ticks.
     #[error("game {game} breaks off after tick {tick}, before it is over")]
     CutShort { game: u32, tick: u32 },

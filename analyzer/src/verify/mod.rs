@@ -20,6 +20,7 @@ pub use report::{Breach, Cause, Report, RuleChange, Verdict};
 pub use summary::Summary;
 
 use crate::compare::{Comparison, examine_compact, examine_states};
+use crate::sequences::SequenceId;
 use crate::{Error, Result, sources};
 use expectations::Expectations;
 
@@ -87,7 +88,7 @@ pub fn verify_log(log: &Log, checks: &Checks) -> Result<Report> {
         physics_version: header.physics_version,
         origin: header.origin,
         flaw: expectations.check_header().err(),
-        place: (header.tournament, header.sequence),
+        sequence: SequenceId::of(header),
         ..Report::default()
     };
     let first_departure = pass::check_all_chunks(&expectations, checks, &mut report)?;

@@ -3,12 +3,13 @@
 use std::fmt;
 
 use rebattle_engine::PHYSICS_VERSION;
-use rebattle_recorder::{Origin, TournamentEntry};
+use rebattle_recorder::Origin;
 use serde::Serialize;
 
 use super::Flaw;
 use crate::compare::Comparison;
 use crate::safe::{counted, line};
+use crate::sequences::SequenceId;
 
 /// The outcome for a log, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -100,7 +101,7 @@ pub struct Report {
     pub damage: Option<String>,
     /// Its tournament and sequence.
     #[serde(skip)]
-    pub place: (Option<TournamentEntry>, u32),
+    pub sequence: Option<SequenceId>,
 }
 
 impl Report {

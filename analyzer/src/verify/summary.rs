@@ -7,7 +7,7 @@ use rebattle_recorder::{Origin, Provenance};
 
 use super::{Report, Verdict};
 use crate::safe::counted;
-use crate::sources::Attendance;
+use crate::sequences::SequenceCoverage;
 
 /// The totals of some logs' reports.
 #[derive(Debug, Default)]
@@ -21,7 +21,7 @@ pub struct Summary {
     /// How many files could not be read.
     pub unreadable: u64,
     /// Which sequences of which tournaments were among the logs.
-    pub attendance: Attendance,
+    pub sequences: SequenceCoverage,
     verdicts: BTreeMap<Verdict, u64>,
     origins: BTreeMap<Origin, u64>,
     stopped_early: u64,
@@ -36,7 +36,7 @@ impl Summary {
         self.logs += 1;
         self.games += report.games;
         self.ticks += report.ticks;
-        self.attendance.admit(report.place.0, report.place.1);
+        self.sequences.admit(report.sequence);
         *self.verdicts.entry(report.verdict()).or_default() += 1;
         *self.origins.entry(report.origin).or_default() += 1;
         self.stopped_early += u64::from(report.stopped_early);
@@ -67,7 +67,8 @@ impl Summary {
     }
 
     fn verdicts_in_words(&self) -> String {
-        if self.unreadable == 0 && self.verdicts.keys().eq([&Verdict::Exact]) {
+        let has_conflicts = !self.sequences.conflicts().is_empty();
+        if self.unreadable == 0 && !has_conflicts && self.verdicts.keys().eq([&Verdict::Exact]) {
             return "all exact".into();
         }
         let mut parts = Vec::new();
@@ -82,6 +83,9 @@ impl Summary {
         }
         if self.unreadable > 0 {
             parts.push(format!("{} unreadable", self.unreadable));
+        }
+        if has_conflicts {
+            parts.push("but sequences contradict each other".into());
         }
         parts.join(", ")
     }

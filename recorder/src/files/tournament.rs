@@ -105,6 +105,9 @@ impl TournamentFile {
         match (reader.file.entrants.len(), reader.file.venues.len()) {
             (0, _) => Err(Error::file(path, "expected \"Robots:\" and some robots")),
             (_, 0) => Err(Error::file(path, "expected \"Arenas:\" and some arenas")),
+            (1, _) if reader.file.per_sequence > Some(1) => {
+                Err(Error::file(path, "it asks for several robots a sequence, but only one robot was found"))
+            }
             (field, _) => {
                 // The original clamps this too, so one file serves a field of any size.
                 let per_sequence = reader.file.per_sequence.map(|count| count.min(field as u32));

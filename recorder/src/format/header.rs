@@ -188,6 +188,14 @@ impl Header {
         Header { program_version, physics_version, rules, fields, ..self.clone() }
     }
 
+    /// Returns a hash of what all the sequences of a tournament have alike: the seed, the rules, the arenas and the
+    /// numbers of games, robots and sequences.
+    pub fn shared_terms(&self) -> u64 {
+        let mut terms = Vec::new();
+        encode(&(self.seed, &self.rules, &self.arenas, self.last_game, self.robots.len(), self.tournament), &mut terms);
+        xxhash_rust::xxh3::xxh3_64(&terms)
+    }
+
     /// Whether the log was made from the original's text log, and so holds no commands.
     pub fn is_from_text(&self) -> bool {
         self.physics_version == 0
