@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use rebattle_analyzer::playback::{Selection, Span};
-use rebattle_analyzer::{Error, Result};
 use rebattle_engine::{BUILTIN_ARENAS, Rules};
+use rebattle_host::Hosting;
+use rebattle_log::{Selection, Span};
 use rebattle_recorder::files::{BUILTIN_PREFIX, Options};
 use rebattle_recorder::{Destination, Entrant, FileFormat, Replace, Setup, StartsChoice, Venue};
-use rebattle_robots::Hosting;
 
+use crate::error::{Error, Result};
 use crate::writing::outputs_reading;
 
 pub fn key_and_value(text: &str) -> Result<(String, String), String> {
@@ -32,19 +32,24 @@ pub struct RuleArguments {
 }
 
 impl RuleArguments {
-    pub fn apply(&self, options: &mut Options) -> rebattle_recorder::Result<()> {
-        self.rules.iter().try_for_each(|file| options.read(file))?;
+    pub fn apply(&self, options: &mut Options) -> Result<()> {
+        if let Some(file) = &self.rules {
+            options.read(file)?;
+        }
         for (key, value) in &self.set {
             options
                 .set(key, value)
-                .map_err(|problem| rebattle_recorder::Error::Request(format!("--set {key}={value}: {problem}")))?;
+                .map_err(|problem| Error::usage(format!("--set {key}={value}: {problem}")))?;
         }
         options.rules.debug_level = self.debug_level.unwrap_or(options.rules.debug_level);
         Ok(())
     }
 
     pub fn over(&self, rules: Rules) -> Result<Options> {
-        let mut options = Options { rules, ..Options::default() };
+        let mut options = Options {
+            rules,
+            ..Options::default()
+        };
         self.apply(&mut options)?;
         Ok(options)
     }
@@ -105,7 +110,11 @@ impl PlayArguments {
     /// The arenas that are named, or else the default one.
     pub fn venues(&self, options: &Options) -> Result<Vec<Venue>> {
         let default = [format!("{BUILTIN_PREFIX}{}", BUILTIN_ARENAS[0].name)];
-        let names = if self.arena.is_empty() { &default[..] } else { &self.arena };
+        let names = if self.arena.is_empty() {
+            &default[..]
+        } else {
+            &self.arena
+        };
         Ok(names
             .iter()
             .map(|name| Venue::find(name, &options.arena_path, &options.rules, &self.starts()))
@@ -118,14 +127,18 @@ impl PlayArguments {
             .seed
             .or(seed)
             .map_or_else(|| getrandom::u32().map(u64::from), Ok)
-            .map_err(|error| Error::request(format!("can't draw a seed: {error}")))?;
+            .map_err(|error| Error::usage(format!("can't draw a seed: {error}")))?;
         let clock = if self.clock == Some(Clock::Realtime) {
-            rebattle_robots::Clock::Realtime
+            rebattle_host::Clock::Realtime
         } else {
-            rebattle_robots::Clock::Lockstep
+            rebattle_host::Clock::Lockstep
         };
         let setup = Setup::new(venues, options.rules.clone(), seed);
-        let hosting = Hosting { clock, competition: self.competition, unlimited: false };
+        let hosting = Hosting {
+            clock,
+            competition: self.competition,
+            unlimited: false,
+        };
         Ok(Setup {
             games: self.games.or(games).unwrap_or(setup.games),
             hosting,
@@ -136,7 +149,10 @@ impl PlayArguments {
 }
 
 pub fn entrants(robots: &[String], options: &Options) -> Result<Vec<Entrant>> {
-    Ok(robots.iter().map(|robot| Entrant::find(robot, &options.robot_path)).collect::<Result<_, _>>()?)
+    Ok(robots
+        .iter()
+        .map(|robot| Entrant::find(robot, &options.robot_path))
+        .collect::<Result<_, _>>()?)
 }
 
 #[derive(Args, Default)]
@@ -151,7 +167,10 @@ pub struct PartArguments {
 
 impl PartArguments {
     pub fn selection(&self) -> Selection {
-        Selection { game: self.game, span: self.ticks.unwrap_or_default() }
+        Selection {
+            game: self.game,
+            span: self.ticks.unwrap_or_default(),
+        }
     }
 }
 
@@ -182,7 +201,11 @@ pub struct Jobs {
 impl Jobs {
     /// Gives rayon that many threads. This one is among them, as allocating is quicker in a process with no other.
     pub fn start(&self) -> Result<()> {
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.unwrap_or(0).into()).use_current_thread();
-        threads.build_global().map_err(|error| Error::request(format!("can't start the threads: {error}")))
+        let threads = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.jobs.unwrap_or(0).into())
+            .use_current_thread();
+        threads
+            .build_global()
+            .map_err(|error| Error::usage(format!("can't start the threads: {error}")))
     }
 }

@@ -2,6 +2,8 @@
 
 mod arguments;
 mod commands;
+mod error;
+mod hints;
 mod signals;
 mod status;
 mod table;
@@ -16,7 +18,7 @@ use clap::Parser;
 use status::Status;
 
 #[global_allocator]
-static ALLOCATOR: rebattle_robots::ExitWhenOutOfMemory = rebattle_robots::ExitWhenOutOfMemory;
+static ALLOCATOR: rebattle_host::ExitWhenOutOfMemory = rebattle_host::ExitWhenOutOfMemory;
 
 /// Records, verifies and charts robot battles: RealTimeBattle's game, on a deterministic engine.
 #[derive(Parser)]
@@ -35,6 +37,15 @@ fn main() -> ExitCode {
     let command = Rebattle::parse().command;
     let mut out = BufWriter::with_capacity(64 * 1024, std::io::stdout());
     let outcome = signals::survive_file_size_limit().and_then(|()| command.run(&mut out));
-    let flushed = out.flush().or_else(|cause| if cause.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(cause) });
-    outcome.and_then(|status| Ok(flushed.map(|()| status)?)).unwrap_or_else(Status::of_error).into()
+    let flushed = out.flush().or_else(|cause| {
+        if cause.kind() == ErrorKind::BrokenPipe {
+            Ok(())
+        } else {
+            Err(cause)
+        }
+    });
+    outcome
+        .and_then(|status| Ok(flushed.map(|()| status)?))
+        .unwrap_or_else(Status::of_error)
+        .into()
 }

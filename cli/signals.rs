@@ -4,13 +4,13 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-use rebattle_analyzer::{Error, Result};
+use rebattle_host::is_signal_ignored;
 use rebattle_recorder::remove_temporaries_before_exit;
-use rebattle_robots::is_signal_ignored;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
 use signal_hook::{flag, low_level};
 
+use crate::error::{Error, Result};
 use crate::status::Status;
 
 /// Tools such as `timeout` deliver one signal twice. A Ctrl-C that comes this long after the first is a new one.
@@ -35,7 +35,7 @@ pub fn remove_temporaries_on_exit() -> Result<()> {
     if IS_WATCHING.swap(true, Ordering::SeqCst) {
         return Ok(());
     }
-    start_watching().map_err(|cause| Error::request(format!("can't watch for signals: {cause}")))
+    start_watching().map_err(|cause| Error::usage(format!("can't watch for signals: {cause}")))
 }
 
 fn start_watching() -> std::io::Result<()> {
@@ -49,7 +49,9 @@ fn start_watching() -> std::io::Result<()> {
         flag::register(signal, IS_STOPPING.clone())?;
     }
     let signals = Signals::new(&watched)?;
-    std::thread::Builder::new().stack_size(256 * 1024).spawn(|| end_when_signalled(signals))?;
+    std::thread::Builder::new()
+        .stack_size(256 * 1024)
+        .spawn(|| end_when_signalled(signals))?;
     Ok(())
 }
 
@@ -84,7 +86,11 @@ impl Interrupt {
     }
 
     pub fn status(&self) -> Status {
-        if self.keep_going() { Status::Fine } else { Status::Signalled(LAST_SIGNAL.load(Ordering::SeqCst) as u8) }
+        if self.keep_going() {
+            Status::Fine
+        } else {
+            Status::Signalled(LAST_SIGNAL.load(Ordering::SeqCst) as u8)
+        }
     }
 }
 

@@ -4,11 +4,11 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::process::ExitCode;
 
-use rebattle_analyzer::Error;
 use rebattle_analyzer::stats::Coverage;
 use rebattle_analyzer::verify::Verdict;
-use rebattle_recorder::Damage;
+use rebattle_log::Damage;
 
+use crate::error::Error;
 use crate::terminal::{say, warn};
 
 /// How a command ended. Of several, the greatest counts.
@@ -32,9 +32,9 @@ impl Status {
             _ => say(&format!("error: {error}")),
         }
         match error {
-            Error::Departs { .. } => Status::Differs,
-            Error::Lost { .. } => Status::Damaged,
-            Error::Input(_) | Error::Output(_) => Status::Unusable,
+            Error::Log(rebattle_log::Error::Departs { .. }) => Status::Differs,
+            Error::Log(rebattle_log::Error::Lost { .. }) => Status::Damaged,
+            _ => Status::Unusable,
         }
     }
 
@@ -49,8 +49,16 @@ impl Status {
 
     /// Reports what is missing from many logs.
     pub fn of_coverage(coverage: &Coverage) -> Status {
-        coverage.remarks.iter().chain(&coverage.losses).for_each(|text| warn(text));
-        if coverage.losses.is_empty() { Status::Fine } else { Status::Damaged }
+        coverage
+            .remarks
+            .iter()
+            .chain(&coverage.losses)
+            .for_each(|text| warn(text));
+        if coverage.losses.is_empty() {
+            Status::Fine
+        } else {
+            Status::Damaged
+        }
     }
 }
 

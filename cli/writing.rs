@@ -3,10 +3,10 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use rebattle_analyzer::{Error, Result};
 use rebattle_recorder::{Destination, FileFormat, Outputs, Replace};
 
 use crate::commands::Out;
+use crate::error::{Error, Result};
 use crate::signals;
 use crate::terminal::shown;
 
@@ -23,12 +23,16 @@ pub fn claim_chart(outputs: &mut Outputs, path: &Path) -> Result<Destination> {
 
 /// Claims the file for a chart, if one is wanted, in a subcommand that writes nothing else.
 pub fn claim_only_chart(path: Option<&Path>, inputs: &[PathBuf]) -> Result<Option<Destination>> {
-    path.map(|path| claim_chart(&mut outputs_reading(inputs)?, path)).transpose()
+    path.map(|path| claim_chart(&mut outputs_reading(inputs)?, path))
+        .transpose()
 }
 
 /// Has `fill` write a claimed file, and names the file if writing fails.
-pub fn save<T>(destination: &Destination, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
-    destination.write(fill).map_err(|error| match error {
+pub fn save<T>(
+    destination: &Destination,
+    fill: impl FnOnce(&mut dyn Write) -> rebattle_analyzer::Result<T>,
+) -> Result<T> {
+    destination.write(fill).map_err(|error| match Error::from(error) {
         Error::Output(cause) if !destination.is_standard_output() => {
             rebattle_recorder::Error::io(destination.path())(cause).into()
         }

@@ -26,9 +26,14 @@ fn agrees(got: &Value, want: &Value) -> bool {
 #[test]
 fn every_scenario_follows_the_original() {
     let (desk, mut scenarios) = (Desk::new(), 0);
-    let paths = std::fs::read_dir(format!("{ROOT}/tests/conformance")).unwrap().map(|entry| entry.unwrap().path());
+    let paths = std::fs::read_dir(format!("{ROOT}/tests/conformance"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     for path in paths.filter(|path| path.extension().unwrap() == "toml") {
-        desk.ok(&format!("rebattle run --scenario '{}' -o game.rbl --force", path.display()));
+        desk.ok(&format!(
+            "rebattle run --scenario '{}' -o game.rbl --force",
+            path.display()
+        ));
         let frames = desk.ok("rebattle dump game.rbl").json_lines();
         for line in std::fs::read_to_string(path.with_extension("jsonl")).unwrap().lines() {
             let want: Value = serde_json::from_str(line).unwrap();

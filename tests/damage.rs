@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use rebattle_analyzer::verify::{Checks, Verdict, verify_log};
 use rebattle_engine::{Command, Message, Rules};
-use rebattle_recorder::{Entrant, Log, Output, Sequence, Setup, Venue};
+use rebattle_log::Log;
+use rebattle_recorder::{Entrant, Output, Sequence, Setup, Venue};
 use rebattle_robots::Robot;
 
 use crate::desk::{Desk, eventually};
@@ -25,7 +26,10 @@ fn check(bytes: Vec<u8>, starts: &[usize], spoilt: std::ops::Range<usize>) {
     let log = match Log::from_bytes("spoilt", bytes) {
         Ok(log) => log,
         Err(error) => {
-            return assert!(spoilt.start < starts[0] && error.to_string().contains("header"), "{spoilt:?}: {error}");
+            return assert!(
+                spoilt.start < starts[0] && error.to_string().contains("header"),
+                "{spoilt:?}: {error}"
+            );
         }
     };
     let report = verify_log(&log, &Checks::default()).unwrap();
@@ -73,21 +77,31 @@ fn every_reader_uses_what_is_left_and_names_the_rest() {
         "diff whole.rbl",
         "clip --game 2 -o clip.rbl",
     ];
-    for reader in
-        readers.into_iter().chain(["convert -o text.log", "convert -o clean.rbl", "convert --detail full -o full.rbl"])
-    {
-        desk.exits(3, &format!("rebattle {reader} bad.rbl")).says("lost: game 2, ticks 0..1023");
+    for reader in readers.into_iter().chain([
+        "convert -o text.log",
+        "convert -o clean.rbl",
+        "convert --detail full -o full.rbl",
+    ]) {
+        desk.exits(3, &format!("rebattle {reader} bad.rbl"))
+            .says("lost: game 2, ticks 0..1023");
     }
     for clean in ["clean.rbl", "full.rbl"] {
         let printed = desk.exits(3, &format!("rebattle verify {clean}"));
-        assert!(!printed.says("lost: game 2, ticks 0..1023").says("1,057 ticks").out.contains("unreadable"));
+        assert!(
+            !printed
+                .says("lost: game 2, ticks 0..1023")
+                .says("1,057 ticks")
+                .out
+                .contains("unreadable")
+        );
     }
     desk.exits(3, "rebattle dump bad.rbl --game 2 --ticks 5");
     desk.ok("rebattle dump bad.rbl --game 1 --ticks 5").says(r#""tick":5"#);
 
     desk.write("short.rbl", &bytes[..starts[1] + 5]);
     desk.exits(3, "rebattle convert short.rbl -o kept.rbl");
-    desk.exits(3, "rebattle verify kept.rbl").says("all from game 1, tick 1024 on");
+    desk.exits(3, "rebattle verify kept.rbl")
+        .says("all from game 1, tick 1024 on");
 }
 
 #[test]
@@ -96,13 +110,16 @@ fn other_files_are_named_for_what_they_are() {
     let (mut bytes, _) = sample(&desk);
     desk.write("picture.rbl", b"\x89PNG\r\n\x1a\nand so on, and so on");
     desk.exits(2, "rebattle info picture.rbl").says("not a Rebattle log");
-    desk.exits(2, "mkfifo pipe.rbl; rebattle info pipe.rbl").says("not a Rebattle log");
+    desk.exits(2, "mkfifo pipe.rbl; rebattle info pipe.rbl")
+        .says("not a Rebattle log");
     bytes[8] = 3;
     let checksum = crc32fast::hash(&bytes[..10]);
     bytes[10..14].copy_from_slice(&checksum.to_le_bytes());
     desk.write("future.rbl", bytes);
-    desk.exits(2, "rebattle verify future.rbl").says("from a newer format, 3");
-    desk.exits(2, "mkdir empty; rebattle verify empty").says("holds no .rbl log");
+    desk.exits(2, "rebattle verify future.rbl")
+        .says("from a newer format, 3");
+    desk.exits(2, "mkdir empty; rebattle verify empty")
+        .says("holds no .rbl log");
 }
 
 #[test]
@@ -110,12 +127,16 @@ fn a_killed_recorder_leaves_a_log_that_verifies() {
     for moment in 0..8 {
         let desk = Desk::new();
         let mut host = desk.start("rebattle run hunter sniper rammer --games 1000000 -o game.rbl");
-        eventually("something is written", || desk.path("game.rbl.part").metadata().is_ok_and(|it| it.len() > 5000));
+        eventually("something is written", || {
+            desk.path("game.rbl.part").metadata().is_ok_and(|it| it.len() > 5000)
+        });
         desk.exits(3, "rebattle info game.rbl.part");
         std::thread::sleep(std::time::Duration::from_millis(7 * moment));
         host.kill().and_then(|()| host.wait()).unwrap();
-        desk.exits(3, "rebattle verify game.rbl.part").says("what is left verifies");
-        desk.exits(2, "rebattle run hunter sniper -o game.rbl").says("game.rbl.part exists");
+        desk.exits(3, "rebattle verify game.rbl.part")
+            .says("what is left verifies");
+        desk.exits(2, "rebattle run hunter sniper -o game.rbl")
+            .says("game.rbl.part exists");
     }
 }
 
@@ -123,26 +144,41 @@ fn a_killed_recorder_leaves_a_log_that_verifies() {
 fn a_failed_write_is_an_error_and_keeps_the_old_log() {
     let desk = Desk::new();
     let (before, _) = sample(&desk);
-    desk.exits(2, "ulimit -f 200; rebattle run hunter sniper --games 1000 -o whole.rbl --force")
-        .says("whole.rbl.part: File too large");
+    desk.exits(
+        2,
+        "ulimit -f 200; rebattle run hunter sniper --games 1000 -o whole.rbl --force",
+    )
+    .says("whole.rbl.part: File too large");
     assert!(desk.read("whole.rbl") == before);
-    desk.exits(3, "rebattle verify whole.rbl.part").says("what is left verifies");
-    desk.exits(2, "rebattle info whole.rbl > /dev/full").says("No space left");
+    desk.exits(3, "rebattle verify whole.rbl.part")
+        .says("what is left verifies");
+    desk.exits(2, "rebattle info whole.rbl > /dev/full")
+        .says("No space left");
 }
 
 struct Faulty;
 
 impl Robot for Faulty {
     fn receive(&mut self, message: &Message, _: &mut Vec<Command>) {
-        assert!(!matches!(message, Message::Info { time: 2.0, .. }), "a bug in a robot inside the process");
+        assert!(
+            !matches!(message, Message::Info { time: 2.0, .. }),
+            "a bug in a robot inside the process"
+        );
     }
 }
 
 #[test]
 fn a_panic_leaves_every_tick_up_to_it() {
     let (desk, rules) = (Desk::new(), Rules::default());
-    let setup = Setup::new(vec![Venue::find("ring", &[], &rules, &Default::default()).unwrap()], rules, 1);
-    let entrants = [Entrant::rust("faulty", Arc::new(|_| Box::new(Faulty))), Entrant::find("hunter", &[]).unwrap()];
+    let setup = Setup::new(
+        vec![Venue::find("ring", &[], &rules, &Default::default()).unwrap()],
+        rules,
+        1,
+    );
+    let entrants = [
+        Entrant::rust("faulty", Arc::new(|_| Box::new(Faulty))),
+        Entrant::find("hunter", &[]).unwrap(),
+    ];
     let play = || Sequence::new(&setup, &entrants).play(Output::file(&desk.path("game.rbl"), false)?, &mut || true);
     assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(play)).is_err());
     desk.exits(3, "rebattle verify game.rbl.part").says("40 ticks");
@@ -154,18 +190,21 @@ fn the_input_of_a_tick_that_panics_is_on_record() {
     let scenario = rebattle_recorder::Scenario::parse("a".as_ref(), "[[robots]]\n[[robots]]", |_| Ok(())).unwrap();
     let play = || {
         let mut writer =
-            rebattle_recorder::Writer::new(Output::file(&desk.path("game.rbl"), false).unwrap(), &scenario.header)
-                .unwrap();
+            rebattle_log::Writer::new(Output::file(&desk.path("game.rbl"), false).unwrap(), &scenario.header).unwrap();
         let (mut game, asked, fatal) = (
-            rebattle_engine::Game::new(scenario.world.clone(), scenario.start.clone()),
+            rebattle_engine::Game::new(scenario.world.clone(), scenario.start.clone()).unwrap(),
             std::cell::Cell::new(0),
-            [Command::Shoot(7.0)],
+            [rebattle_engine::Input::from(Command::Shoot(7.0))],
         );
         writer.begin_game(1, Default::default()).unwrap();
         writer.step(&mut game, 0, |_| &[]).unwrap();
         // The writer asks for each robot's batch, and then the engine does: that is inside its tick.
         _ = writer.step(&mut game, 50_000, |_| {
-            if asked.replace(asked.get() + 1) < 2 { &fatal } else { panic!("in the engine") }
+            if asked.replace(asked.get() + 1) < 2 {
+                &fatal
+            } else {
+                panic!("in the engine")
+            }
         });
     };
     assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(play)).is_err());

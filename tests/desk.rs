@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use rebattle_recorder::Log;
+use rebattle_log::Log;
 use serde_json::Value;
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -38,7 +38,10 @@ impl Printed {
     }
 
     pub fn json_lines(&self) -> Vec<Value> {
-        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.out
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 }
 
@@ -130,7 +133,14 @@ impl Desk {
             .env("HOME", self.0.path())
             .env("ROOT", ROOT);
         shell
-            .env("PATH", format!("{}:{}", program.with_file_name("").display(), std::env::var("PATH").unwrap()))
+            .env(
+                "PATH",
+                format!(
+                    "{}:{}",
+                    program.with_file_name("").display(),
+                    std::env::var("PATH").unwrap()
+                ),
+            )
             .stdin(Stdio::null());
         shell
     }
@@ -143,7 +153,13 @@ impl Desk {
             out: String::from_utf8_lossy(&output.stdout).into(),
             err: String::from_utf8_lossy(&output.stderr).into(),
         };
-        assert_eq!(output.status.code(), Some(status), "{line}\n{:.2000}\n{:.2000}", printed.out, printed.err);
+        assert_eq!(
+            output.status.code(),
+            Some(status),
+            "{line}\n{:.2000}\n{:.2000}",
+            printed.out,
+            printed.err
+        );
         printed
     }
 
@@ -159,7 +175,11 @@ impl Desk {
 
     /// Starts a command in the background.
     pub fn start(&self, line: &str) -> Child {
-        self.shell(&format!("exec {line}")).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()
+        self.shell(&format!("exec {line}"))
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
     }
 
     /// How many processes work in this folder.

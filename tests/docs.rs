@@ -7,15 +7,29 @@ use crate::desk::{Desk, ROOT};
 fn run_page(text: &str) -> usize {
     let (desk, mut commands) = (Desk::new(), 0);
     desk.ok("cp -R $ROOT/replays $ROOT/scripts . && mkdir robots && cp -R $ROOT/robots/examples robots");
-    for block in text.split("```console\n").skip(1).map(|block| format!("\n{}", block.split("```").next().unwrap())) {
-        for (command, shown) in block.split("\n$ ").skip(1).map(|step| step.split_once('\n').unwrap_or((step, ""))) {
+    for block in text
+        .split("```console\n")
+        .skip(1)
+        .map(|block| format!("\n{}", block.split("```").next().unwrap()))
+    {
+        for (command, shown) in block
+            .split("\n$ ")
+            .skip(1)
+            .map(|step| step.split_once('\n').unwrap_or((step, "")))
+        {
             // The tests themselves need no more than Rust and a C compiler.
             if command.contains(".py") && desk.ok("python3 -c 'match 0:\n case _: print(1)' || true").out != "1\n" {
                 continue;
             }
-            let printed =
-                desk.exits(command.rsplit_once("# exits ").map_or(0, |(_, status)| status.parse().unwrap()), command);
-            shown.lines().for_each(|line| _ = printed.says(line.split('…').next().unwrap().trim()));
+            let printed = desk.exits(
+                command
+                    .rsplit_once("# exits ")
+                    .map_or(0, |(_, status)| status.parse().unwrap()),
+                command,
+            );
+            shown
+                .lines()
+                .for_each(|line| _ = printed.says(line.split('…').next().unwrap().trim()));
             commands += 1;
         }
     }
@@ -29,18 +43,27 @@ fn the_manuals_commands_do_what_it_shows() {
         .map(|entry| entry.unwrap().path())
         .chain([format!("{ROOT}/README.md").into()]);
     let pages = pages.filter(|page| page.extension().is_some_and(|it| it == "md"));
-    assert!(pages.map(|page| run_page(&std::fs::read_to_string(page).unwrap())).sum::<usize>() > 30);
+    assert!(
+        pages
+            .map(|page| run_page(&std::fs::read_to_string(page).unwrap()))
+            .sum::<usize>()
+            > 30
+    );
 }
 
 #[test]
 fn the_manual_lists_every_rule_and_event() {
-    let manual =
-        ["rules.md", "format.md"].map(|page| std::fs::read_to_string(format!("{ROOT}/docs/{page}")).unwrap()).concat();
+    let manual = ["rules.md", "format.md"]
+        .map(|page| std::fs::read_to_string(format!("{ROOT}/docs/{page}")).unwrap())
+        .concat();
     let names = rebattle_engine::RULES
         .iter()
         .map(|rule| rule.key)
         .chain(rebattle_engine::EventKind::ALL.iter().map(|kind| kind.name()));
-    assert_eq!(names.into_iter().find(|name| !manual.contains(&format!("`{name}`"))), None);
+    assert_eq!(
+        names.into_iter().find(|name| !manual.contains(&format!("`{name}`"))),
+        None
+    );
 }
 
 #[test]
@@ -57,11 +80,20 @@ fn every_subcommand_has_an_example_that_works() {
         .take_while(|line| !line.is_empty())
         .filter_map(|line| line[2..].split(' ').next().filter(|it| !it.is_empty()));
     for name in names.filter(|name| *name != "help") {
-        desk.ok(desk.ok(&format!("rebattle {name} --help")).says("Example:").out.lines().last().unwrap());
+        desk.ok(desk
+            .ok(&format!("rebattle {name} --help"))
+            .says("Example:")
+            .out
+            .lines()
+            .last()
+            .unwrap());
     }
     assert!(desk.text("rebattle.bash").contains("--per-sequence"));
     assert!(
         desk.ok("CLICOLOR_FORCE=1 rebattle --help").out.contains('\x1b')
-            && !desk.ok("CLICOLOR_FORCE=1 NO_COLOR=1 rebattle --help").out.contains('\x1b')
+            && !desk
+                .ok("CLICOLOR_FORCE=1 NO_COLOR=1 rebattle --help")
+                .out
+                .contains('\x1b')
     );
 }

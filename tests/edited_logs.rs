@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use rebattle_analyzer::games::each_game;
-use rebattle_analyzer::playback::{Moment, Playback, Selection, Source, Span};
 use rebattle_analyzer::verify::{Checks, Flaw, Report, Verdict, verify_log};
 use rebattle_engine::fields::Snapshot;
 use rebattle_engine::random::{Purpose, Stream};
 use rebattle_engine::{Game, State};
-use rebattle_recorder::{Closing, Header, Log, LoggedEvent, Output, Provenance, Writer};
+use rebattle_log::{
+    Closing, Header, Log, LoggedEvent, Moment, Provenance, Replay, Selection, Span, StateSource, Writer,
+};
+use rebattle_recorder::Output;
 
 use crate::desk::{Desk, ROOT};
 use crate::pieces::{CHUNK_PIECES, FIRST_CHUNK, Pieces, pack, unpack};
@@ -36,9 +37,9 @@ struct Shown {
 }
 
 fn shown_ticks(log: &Log, selection: Selection) -> Vec<ShownTick> {
-    let mut playback = Playback::new(log, selection, Source::Truth);
+    let mut replay = Replay::new(log, selection, StateSource::Truth);
     let mut ticks = Vec::new();
-    while let Some((frame, _)) = playback.next_frame().unwrap() {
+    while let Some(frame) = replay.next_frame().unwrap() {
         ticks.push(ShownTick {
             game: frame.chunk.game(),
             tick: frame.tick,
@@ -46,7 +47,9 @@ fn shown_ticks(log: &Log, selection: Selection) -> Vec<ShownTick> {
             time_us: frame.time_us,
             state: frame.state.snapshot(),
             events: frame.events.to_vec(),
-            received: (0..frame.state.robots.len()).map(|robot| frame.received(robot)).collect(),
+            received: (0..frame.state.robots.len())
+                .map(|robot| frame.received(rebattle_engine::RobotId::at(robot)))
+                .collect(),
         });
     }
     ticks
@@ -55,18 +58,27 @@ fn shown_ticks(log: &Log, selection: Selection) -> Vec<ShownTick> {
 fn shown(log: &Log) -> Shown {
     let ticks = shown_ticks(log, Selection::default());
     let last = ticks.last().unwrap();
-    let span = Span { first: Moment::Tick(last.tick), last: Moment::Tick(last.tick) };
-    let sought_ticks = shown_ticks(log, Selection { game: Some(last.game), span });
-    let mut results = Vec::new();
-    let collect = |game: &_| {
-        results.push(format!("{game:?}"));
-        Ok(())
+    let span = Span {
+        first: Moment::Tick(last.tick),
+        last: Moment::Tick(last.tick),
     };
-    each_game(log, collect).unwrap();
-    Shown { ticks, sought_ticks, results, teams: Header::team_numbers(&log.header.robots).collect() }
+    let sought_ticks = shown_ticks(
+        log,
+        Selection {
+            game: Some(last.game),
+            span,
+        },
+    );
+    let results = log.games().map(|game| format!("{:?}", game.unwrap())).collect();
+    Shown {
+        ticks,
+        sought_ticks,
+        results,
+        teams: Header::team_numbers(&log.header.robots).collect(),
+    }
 }
 
-fn open(pieces: &Pieces) -> rebattle_recorder::Result<Log> {
+fn open(pieces: &Pieces) -> rebattle_log::Result<Log> {
     Log::from_bytes("edited", pack(pieces))
 }
 
@@ -129,7 +141,10 @@ fn assert_edits_fail_or_change_nothing(bytes: &[u8], edits: u64) {
         let mut edited = honest.clone();
         let edit = edit_at_random(&mut edited, &mut Stream::new(seed, Purpose::Search));
         if let Some(log) = if_exact(&edited) {
-            assert!(shown(&log) == truth, "seed {seed} passes, and changes what is shown: {edit}");
+            assert!(
+                shown(&log) == truth,
+                "seed {seed} passes, and changes what is shown: {edit}"
+            );
             passed += u64::from(edited != honest);
         }
     }
@@ -223,7 +238,9 @@ fn swapped_games_are_found() {
 
 #[test]
 fn a_game_of_another_seed_is_found() {
-    let other = unpack(&recorded("rebattle run hunter sniper spinner --seed 2 --set timeout=4 -o a.rbl"));
+    let other = unpack(&recorded(
+        "rebattle run hunter sniper spinner --seed 2 --set timeout=4 -o a.rbl",
+    ));
     for mut pieces in three_games() {
         replace_game(&mut pieces, 0, &other[chunk(0)]);
         assert!(matches!(report_of(&pieces).flaw, Some(Flaw::Start { game: 1, .. })));
@@ -237,7 +254,10 @@ fn dropped_last_games_are_named_as_lost() {
         // The end record is made to agree with what is left.
         let end = pieces.len() - 2;
         pieces[end][4..8].copy_from_slice(&1_u32.to_le_bytes());
-        assert_eq!(report_of(&pieces).damage.unwrap(), "damaged; lost: from game 2, tick 0 to the end of game 3");
+        assert_eq!(
+            report_of(&pieces).damage.unwrap(),
+            "damaged; lost: from game 2, tick 0 to the end of game 3"
+        );
     }
 }
 
@@ -252,9 +272,11 @@ struct Forgery {
 
 /// Records again the second of two games between idle robots, and returns the flaw that `verify` finds.
 fn flaw_after(forgery: Forgery) -> Option<Flaw> {
-    let honest =
-        Log::from_bytes("honest", recorded("rebattle run idle idle --games 2 --seed 1 --set timeout=1 -o a.rbl"))
-            .unwrap();
+    let honest = Log::from_bytes(
+        "honest",
+        recorded("rebattle run idle idle --games 2 --seed 1 --set timeout=1 -o a.rbl"),
+    )
+    .unwrap();
     let chunks = Vec::from_iter(honest.chunks().map(Result::unwrap));
     let mut header = honest.header.clone();
     let mut start = chunks[1].keyframe().unwrap();
@@ -265,7 +287,7 @@ fn flaw_after(forgery: Forgery) -> Option<Flaw> {
     let mut writer = Writer::new(Output::memory(), &header).unwrap();
     writer.copy(&chunks[0]).unwrap();
     writer.begin_game(2, chunks[1].label().clone()).unwrap();
-    let mut game = Game::new(honest.world(0).unwrap(), start);
+    let mut game = Game::new(honest.world(0).unwrap(), start).unwrap();
     while !game.is_over() && game.state().game.next_tick() < recorded_ticks.end {
         let tick = game.state().game.next_tick();
         let dt_us = if tick == 0 { 0 } else { forgery.dt_us.unwrap_or(50_000) };
@@ -277,7 +299,14 @@ fn flaw_after(forgery: Forgery) -> Option<Flaw> {
     }
     writer.end_game(game.state());
     let report = report_of(&unpack(&writer.finish(Closing::Complete).unwrap()));
-    assert_eq!(report.verdict(), if report.flaw.is_some() { Verdict::Differs } else { Verdict::Exact });
+    assert_eq!(
+        report.verdict(),
+        if report.flaw.is_some() {
+            Verdict::Differs
+        } else {
+            Verdict::Exact
+        }
+    );
     report.flaw
 }
 
@@ -289,42 +318,83 @@ fn a_game_that_is_recorded_afresh_without_a_change_has_no_flaw() {
 #[test]
 fn a_game_that_is_cut_short_is_found() {
     assert_eq!(
-        flaw_after(Forgery { ticks: Some(0..10), ..Forgery::default() }),
+        flaw_after(Forgery {
+            ticks: Some(0..10),
+            ..Forgery::default()
+        }),
         Some(Flaw::CutShort { game: 2, tick: 9 })
     );
 }
 
 #[test]
 fn a_game_without_its_start_is_found() {
-    let flaw = flaw_after(Forgery { ticks: Some(5..u32::MAX), ..Forgery::default() });
+    let flaw = flaw_after(Forgery {
+        ticks: Some(5..u32::MAX),
+        ..Forgery::default()
+    });
     assert_eq!(flaw, Some(Flaw::MissingStart { game: 2, tick: 5 }));
 }
 
 #[test]
 fn a_doctored_start_is_found() {
-    let flaw = flaw_after(Forgery { start: Some(|start| start.robots[1].energy = 120.0), ..Forgery::default() });
-    assert_eq!(flaw, Some(Flaw::Start { game: 2, difference: "robot 2 (idle(2)) energy is 120.0, not 100.0".into() }));
+    let flaw = flaw_after(Forgery {
+        start: Some(|start| start.robots[1].energy = 120.0),
+        ..Forgery::default()
+    });
+    assert_eq!(
+        flaw,
+        Some(Flaw::Start {
+            game: 2,
+            difference: "robot 2 (idle(2)) energy is 120.0, not 100.0".into()
+        })
+    );
 }
 
 #[test]
 fn ticks_of_another_length_are_found() {
-    let flaw = flaw_after(Forgery { dt_us: Some(40_000), ..Forgery::default() });
-    assert_eq!(flaw, Some(Flaw::TickLength { game: 2, tick: 1, micros: 40_000 }));
+    let flaw = flaw_after(Forgery {
+        dt_us: Some(40_000),
+        ..Forgery::default()
+    });
+    assert_eq!(
+        flaw,
+        Some(Flaw::TickLength {
+            game: 2,
+            tick: 1,
+            micros: 40_000
+        })
+    );
 }
 
 #[test]
 fn a_header_that_merges_robots_is_found() {
     let one_label = |header: &mut Header| header.robots[1].label = "idle(1)".into();
     let one_team = |header: &mut Header| header.robots.iter_mut().for_each(|robot| robot.team = Some("x".into()));
-    let flaw = |header| flaw_after(Forgery { header: Some(header), ..Forgery::default() });
-    assert_eq!(flaw(one_label), Some(Flaw::RepeatedLabel { label: "idle(1)".into() }));
+    let flaw = |header| {
+        flaw_after(Forgery {
+            header: Some(header),
+            ..Forgery::default()
+        })
+    };
+    assert_eq!(
+        flaw(one_label),
+        Some(Flaw::RepeatedLabel {
+            label: "idle(1)".into()
+        })
+    );
     assert_eq!(flaw(one_team), Some(Flaw::Teams { game: 1 }));
 }
 
 #[test]
 fn a_run_cannot_pass_for_a_scenario_to_escape_the_seed() {
     let header = |header: &mut Header| header.origin = Provenance::Scenario.into();
-    assert_eq!(flaw_after(Forgery { header: Some(header), ..Forgery::default() }), Some(Flaw::Origin));
+    assert_eq!(
+        flaw_after(Forgery {
+            header: Some(header),
+            ..Forgery::default()
+        }),
+        Some(Flaw::Origin)
+    );
 }
 
 const SUMMARY: usize = 1;
@@ -333,7 +403,9 @@ const NOTES: usize = 6;
 
 #[test]
 fn a_jump_in_game_time_is_found() {
-    let mut pieces = unpack(&recorded("rebattle run idle idle --starts random --set timeout=60 --seed 1 -o a.rbl"));
+    let mut pieces = unpack(&recorded(
+        "rebattle run idle idle --starts random --set timeout=60 --seed 1 -o a.rbl",
+    ));
     // The summary has the arena, no layout, and then the time as a mark and four bytes.
     let time = &mut pieces[chunk(1).start + SUMMARY][3..7];
     assert_eq!(*time, 51_150_000_u32.to_le_bytes());
@@ -344,7 +416,10 @@ fn a_jump_in_game_time_is_found() {
 #[test]
 fn damage_that_is_hidden_in_a_starting_energy_is_found() {
     let desk = Desk::new();
-    desk.write("a.toml", "ticks = 1\n[[robots]]\nshot_energy = 10\nscript = '1 Shoot 10'\n[[robots]]");
+    desk.write(
+        "a.toml",
+        "ticks = 1\n[[robots]]\nshot_energy = 10\nscript = '1 Shoot 10'\n[[robots]]",
+    );
     desk.ok("rebattle convert a.toml -o a.rbl");
     let mut pieces = unpack(&desk.read("a.rbl"));
     // The first robot starts with a thousandth more and pays a thousandth more, so its energy comes out the same.
@@ -353,7 +428,10 @@ fn damage_that_is_hidden_in_a_starting_energy_is_found() {
     events[2] += 2;
     events[change] += 2;
     let report = report_of(&pieces);
-    assert_eq!((report.flaw, report.cause), (Some(Flaw::Energies { game: 1, tick: 0 }), None));
+    assert_eq!(
+        (report.flaw, report.cause),
+        (Some(Flaw::Energies { game: 1, tick: 0 }), None)
+    );
 }
 
 #[test]
@@ -373,7 +451,9 @@ fn junk_in_any_section_is_refused() {
 #[test]
 fn a_replaced_provisional_chunk_is_not_shown_by_seeking() {
     let [honest, _] = three_games();
-    let longer = unpack(&recorded("rebattle run idle idle idle --seed 1 --set timeout=9 -o a.rbl"));
+    let longer = unpack(&recorded(
+        "rebattle run idle idle idle --seed 1 --set timeout=9 -o a.rbl",
+    ));
     let mut pieces = honest.clone();
     pieces.splice(FIRST_CHUNK..FIRST_CHUNK, longer[chunk(0)].to_vec());
     pieces[FIRST_CHUNK][0] = 2;
@@ -383,13 +463,21 @@ fn a_replaced_provisional_chunk_is_not_shown_by_seeking() {
 
 #[test]
 fn no_tolerance_excuses_a_forged_last_state() {
-    let mut pieces = unpack(&recorded("rebattle run hunter idle --set timeout=1 --detail full --seed 1 -o a.rbl"));
+    let mut pieces = unpack(&recorded(
+        "rebattle run hunter idle --set timeout=1 --detail full --seed 1 -o a.rbl",
+    ));
     let last_state = &mut pieces[chunk(0).end - 1];
     // This is in the middle of the first robot's x.
     last_state[24] ^= 1;
-    let checks = Checks { tolerance: Some(1e9), ..Checks::default() };
+    let checks = Checks {
+        tolerance: Some(1e9),
+        ..Checks::default()
+    };
     let report = verify_log(&open(&pieces).unwrap(), &checks).unwrap();
-    assert_eq!((report.verdict(), report.flaw), (Verdict::Differs, Some(Flaw::Keyframe { game: 1, tick: 20 })));
+    assert_eq!(
+        (report.verdict(), report.flaw),
+        (Verdict::Differs, Some(Flaw::Keyframe { game: 1, tick: 20 }))
+    );
 }
 
 /// Writes some of a log's games, unchanged, under an edited header.
@@ -428,6 +516,7 @@ fn a_sequence_with_fewer_games_than_the_others_fails_its_tournament() {
     desk.ok("rebattle tournament hunter sniper rammer --games 3 --seed 1 -o cup");
     let edited = with_header(&desk.log("cup/sequence-002.rbl"), |header| header.last_game = 1);
     desk.write("cup/sequence-002.rbl", edited);
-    desk.exits(1, "rebattle verify cup").says("in sequence 1 than in sequence 2");
+    desk.exits(1, "rebattle verify cup")
+        .says("in sequence 1 than in sequence 2");
     desk.exits(3, "rebattle stats cup");
 }

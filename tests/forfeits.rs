@@ -23,7 +23,9 @@ const CUP: &str = "rebattle tournament ./bot idle --sequences 4 --games 2 --set 
 
 /// Counts the forfeits in a folder's logs, finished or not.
 fn forfeits(desk: &Desk, folder: &str) -> usize {
-    let events = desk.ok(&format!("for log in {folder}/*; do rebattle dump $log --events; done; true"));
+    let events = desk.ok(&format!(
+        "for log in {folder}/*; do rebattle dump $log --events; done; true"
+    ));
     events.out.matches("\"forfeit\"").count()
 }
 
@@ -46,15 +48,20 @@ fn too_few_open_files_never_change_a_result() {
 fn a_robot_that_dies_when_memory_is_short_does_not_forfeit() {
     let desk = Desk::new();
     robot(&desk, "bot", "exit 1");
-    desk.exits(2, &format!("ulimit -v 250000; {CUP} -o cup")).says("the system is short of");
+    desk.exits(2, &format!("ulimit -v 250000; {CUP} -o cup"))
+        .says("the system is short of");
     assert_eq!(forfeits(&desk, "cup"), 0);
 }
 
 #[test]
 fn a_robot_that_cannot_start_under_a_memory_limit_does_not_forfeit() {
     let desk = Desk::new();
-    desk.script("bot", "[ $(ulimit -v) = unlimited ] || exit 1\nexec rebattle robot hunter");
-    desk.exits(2, &format!("ulimit -v 4000000; {CUP} -o cup")).says("under a limit of 3906 MiB");
+    desk.script(
+        "bot",
+        "[ $(ulimit -v) = unlimited ] || exit 1\nexec rebattle robot hunter",
+    );
+    desk.exits(2, &format!("ulimit -v 4000000; {CUP} -o cup"))
+        .says("under a limit of 3906 MiB");
     desk.ok(&format!("{CUP} -o cup"));
     assert_eq!(forfeits(&desk, "cup"), 0);
 }
@@ -64,7 +71,8 @@ fn a_log_that_another_tournament_writes_meanwhile_is_not_kept() {
     let desk = Desk::new();
     desk.ok("rebattle tournament hunter sniper --seed 2 -o other");
     desk.script("bot", "cp other/* cup\nexec rebattle robot hunter");
-    desk.exits(2, "rebattle tournament ./bot idle --seed 1 -o cup").says("is of a different tournament");
+    desk.exits(2, "rebattle tournament ./bot idle --seed 1 -o cup")
+        .says("is of a different tournament");
 }
 
 #[test]
@@ -72,13 +80,21 @@ fn too_few_processes_never_change_a_result() {
     let desk = Desk::new();
     // The limit binds only a user who is not root, and counts all of that user's processes. So root borrows an unused one.
     let is_root = desk.ok("id -u").out == "0\n";
-    let (as_user, limits) =
-        if is_root { ("setpriv --reuid 54321 --regid 54321 --clear-groups", 1..9) } else { ("", 1..2) };
+    let (as_user, limits) = if is_root {
+        ("setpriv --reuid 54321 --regid 54321 --clear-groups", 1..9)
+    } else {
+        ("", 1..2)
+    };
     robot(&desk, "bot", "sleep 0 | sleep 0 | sleep 0");
     desk.ok(&format!("{CUP} -o plain && cp $(command -v rebattle) . && chmod 777 ."));
     for limit in limits {
-        let status = desk.status_of(&format!("rm -rf short; {as_user} prlimit --nproc={limit} ./{CUP} -o short"));
-        assert!(status == Some(2) || (status == Some(0) && limit > 3), "{limit}: {status:?}");
+        let status = desk.status_of(&format!(
+            "rm -rf short; {as_user} prlimit --nproc={limit} ./{CUP} -o short"
+        ));
+        assert!(
+            status == Some(2) || (status == Some(0) && limit > 3),
+            "{limit}: {status:?}"
+        );
         desk.ok(&format!("{CUP} -o short && diff -r plain short"));
     }
 }
@@ -86,8 +102,12 @@ fn too_few_processes_never_change_a_result() {
 #[test]
 fn a_host_that_runs_out_of_memory_says_so() {
     let desk = Desk::new();
-    desk.ok(&format!("rebattle run {} --set arena_scale=3 --set timeout=100 --seed 1 -o a.rbl", "idle ".repeat(100)));
-    desk.exits(2, "ulimit -d 20000; RAYON_NUM_THREADS=1 rebattle view a.rbl").says("out of memory");
+    desk.ok(&format!(
+        "rebattle run {} --set arena_scale=3 --set timeout=100 --seed 1 -o a.rbl",
+        "idle ".repeat(100)
+    ));
+    desk.exits(2, "ulimit -d 20000; RAYON_NUM_THREADS=1 rebattle view a.rbl")
+        .says("out of memory");
 }
 
 #[test]
@@ -98,7 +118,9 @@ fn a_stop_that_reaches_the_robot_first_is_no_forfeit() {
         robot(&desk, "bot", &in_game(3, &format!("touch stopping; {death}")));
         let cup = CUP.replace("--sequences 4", "--sequences 100000");
         let mut host = desk.start(&format!("{cup} -o cup"));
-        eventually("the next sequence is under way", || desk.path("cup/sequence-000003.rbl").exists());
+        eventually("the next sequence is under way", || {
+            desk.path("cup/sequence-000003.rbl").exists()
+        });
         signal(&host, Signal::SIGTERM);
         assert_eq!(host.wait().unwrap().code(), Some(143));
         assert!(desk.path("stopping").exists() && desk.path("cup/sequence-000001.rbl").exists());
@@ -111,7 +133,10 @@ fn a_stop_that_reaches_both_leaves_no_forfeit_in_a_run() {
     for order in ["kill -TERM $PPID $$", "kill -TERM $PPID; exit"] {
         let desk = Desk::new();
         robot(&desk, "bot", &in_game(2, order));
-        desk.exits(143, "mkdir out; rebattle run ./bot idle --games 2 --set timeout=1 --seed 1 -o out/a.rbl");
+        desk.exits(
+            143,
+            "mkdir out; rebattle run ./bot idle --games 2 --set timeout=1 --seed 1 -o out/a.rbl",
+        );
         desk.ok("rebattle verify out").says("stopped early");
         assert_eq!(forfeits(&desk, "out"), 0);
     }
@@ -139,11 +164,17 @@ fn a_robot_that_cannot_be_started_is_refused_before_anything_is_played() {
     desk.write("plain", "#!/bin/sh\n");
     desk.script("wrapper", "exec ./gone");
     desk.ok("printf '#!/nowhere/python\\n' > orphan && chmod +x orphan && mkfifo pipe");
-    let cases =
-        [("plain", "chmod +x"), ("pipe", "not an executable file"), ("orphan", "#! line"), ("wrapper", "./gone")];
+    let cases = [
+        ("plain", "chmod +x"),
+        ("pipe", "not an executable file"),
+        ("orphan", "#! line"),
+        ("wrapper", "./gone"),
+    ];
     for (name, cause) in cases {
-        desk.exits(2, &format!("rebattle tournament hunter idle ./{name} -o out")).says(cause);
-        desk.exits(2, &format!("rebattle run ./{name} idle -o out.rbl")).says(cause);
+        desk.exits(2, &format!("rebattle tournament hunter idle ./{name} -o out"))
+            .says(cause);
+        desk.exits(2, &format!("rebattle run ./{name} idle -o out.rbl"))
+            .says(cause);
     }
     desk.ok("test -z \"$(find . -name '*.rbl*')\"");
 }
@@ -151,12 +182,19 @@ fn a_robot_that_cannot_be_started_is_refused_before_anything_is_played() {
 #[test]
 fn a_robot_that_changes_midway_is_not_mixed_in() {
     let desk = Desk::new();
-    robot(&desk, "bot", &format!("echo Print first; {}", in_game(3, "cp bot old; mv new bot; exit")));
+    robot(
+        &desk,
+        "bot",
+        &format!("echo Print first; {}", in_game(3, "cp bot old; mv new bot; exit")),
+    );
     robot(&desk, "new", "echo Print second");
-    desk.exits(2, &format!("{CUP} -o cup")).says("./bot: the robot's file has changed");
+    desk.exits(2, &format!("{CUP} -o cup"))
+        .says("./bot: the robot's file has changed");
     assert_eq!(desk.ok("ls cup").out, "sequence-001.rbl\n");
-    desk.exits(2, &format!("{CUP} -o cup")).says("the robot bot has changed");
-    desk.ok(&format!("mv old bot && {CUP} -o cup")).says("kept 1 finished sequence");
+    desk.exits(2, &format!("{CUP} -o cup"))
+        .says("the robot bot has changed");
+    desk.ok(&format!("mv old bot && {CUP} -o cup"))
+        .says("kept 1 finished sequence");
 }
 
 #[test]
@@ -171,6 +209,7 @@ fn a_run_stops_before_it_would_start_a_changed_robot() {
     let desk = Desk::new();
     robot(&desk, "bot", "mv new bot; exit");
     robot(&desk, "new", "true");
-    desk.exits(2, "rebattle run ./bot idle --games 3 -o a.rbl").says("has changed");
+    desk.exits(2, "rebattle run ./bot idle --games 3 -o a.rbl")
+        .says("has changed");
     desk.ok("rebattle verify a.rbl").says("stopped early").says("1 game");
 }

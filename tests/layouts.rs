@@ -2,26 +2,42 @@
 
 use std::collections::BTreeSet;
 
-use rebattle_analyzer::layouts::{Families, Map, choose_layouts};
 use rebattle_engine::math::{max, min, vec2};
 use rebattle_engine::random::{Purpose, Stream};
 use rebattle_engine::{BUILTIN_ARENAS, Game, Rules, Starts, World};
+use rebattle_layouts::{Families, Map, choose_layouts};
 use rebattle_recorder::Venue;
 
 use crate::desk::Desk;
 
 fn random_map(seed: u64, count: usize) -> Map {
     let mut random = Stream::new(seed, Purpose::Search);
-    let points = (0..count).map(|_| vec2(random.between(0.0, 100.0), random.between(0.0, 60.0))).collect();
-    Map::new(&Starts { points, ..Starts::default() }, None).unwrap()
+    let points = (0..count)
+        .map(|_| vec2(random.between(0.0, 100.0), random.between(0.0, 60.0)))
+        .collect();
+    Map::new(
+        &Starts {
+            points,
+            ..Starts::default()
+        },
+        None,
+    )
+    .unwrap()
 }
 
 /// The widest spacing of any way to add `wanted` points from `from` on.
 fn brute_force(map: &Map, chosen: &mut Vec<usize>, from: usize, wanted: usize, spacing: f64) -> f64 {
     let with = |point: usize| {
-        let spacing = chosen.iter().map(|&other| map.distance(point, other)).fold(spacing, min);
+        let spacing = chosen
+            .iter()
+            .map(|&other| map.distance(point, other))
+            .fold(spacing, min);
         chosen.push(point);
-        let best = if wanted == 1 { spacing } else { brute_force(map, chosen, point + 1, wanted - 1, spacing) };
+        let best = if wanted == 1 {
+            spacing
+        } else {
+            brute_force(map, chosen, point + 1, wanted - 1, spacing)
+        };
         chosen.pop();
         best
     };
@@ -40,7 +56,10 @@ fn the_first_layout_is_as_wide_as_brute_force_finds() {
                     && first.spacing == brute_force(&map, &mut Vec::new(), 0, first.points.len(), f64::MAX),
                 "seed {seed}"
             );
-            assert_eq!(BTreeSet::from_iter(choice.layouts.iter().map(|it| &it.points)).len(), choice.layouts.len());
+            assert_eq!(
+                BTreeSet::from_iter(choice.layouts.iter().map(|it| &it.points)).len(),
+                choice.layouts.len()
+            );
         }
     }
 }
@@ -58,7 +77,10 @@ fn the_graphs_families_are_those_of_brute_force() {
         };
         let families = Families::of(&map);
         assert_eq!(
-            (families.independent_sets.unwrap().len(), families.cliques.unwrap().len()),
+            (
+                families.independent_sets.unwrap().len(),
+                families.cliques.unwrap().len()
+            ),
             (maximal(false), maximal(true))
         );
     }
@@ -67,7 +89,10 @@ fn the_graphs_families_are_those_of_brute_force() {
 #[test]
 fn layouts_are_judged_as_on_paper_and_round_the_walls() {
     let desk = Desk::new();
-    desk.write("row.starts.toml", "points = [[0, 0], [1, 0], [2, 0], [6, 0], [7, 0]]\n[layouts]\n3 = [[1, 3, 4]]");
+    desk.write(
+        "row.starts.toml",
+        "points = [[0, 0], [1, 0], [2, 0], [6, 0], [7, 0]]\n[layouts]\n3 = [[1, 3, 4]]",
+    );
     // Nearest opponents are 2, 2 and 4 away; the shares of the points are 1½, 1½ and 2.
     let printed = desk.ok("rebattle layouts row.starts.toml --check");
     assert_eq!(
@@ -76,8 +101,14 @@ fn layouts_are_judged_as_on_paper_and_round_the_walls() {
     );
 
     let world = World::new(Rules::default(), "boundary -10 -10 10 10\npolygon 1 1 0 2 0 -11 0 6").unwrap();
-    let map =
-        Map::new(&Starts { points: vec![vec2(-3.0, 2.0), vec2(3.0, 2.0)], ..Starts::default() }, Some(world)).unwrap();
+    let map = Map::new(
+        &Starts {
+            points: vec![vec2(-3.0, 2.0), vec2(3.0, 2.0)],
+            ..Starts::default()
+        },
+        Some(world),
+    )
+    .unwrap();
     // Two legs of 5 to the wall's end, and a robot's radius round it: 10.98.
     assert!((10.9..11.5).contains(&map.distance(0, 1)), "{}", map.distance(0, 1));
 }
@@ -86,20 +117,38 @@ fn layouts_are_judged_as_on_paper_and_round_the_walls() {
 fn built_in_arenas_have_layouts_that_use_every_point_of_a_crowded_floor() {
     let venue = |name| Venue::find(name, &[], &Rules::default(), &Default::default()).unwrap();
     for arena in BUILTIN_ARENAS {
-        assert!((2..=16).all(|robots| !venue(arena.name).starts.layouts[&robots].is_empty()), "{}", arena.name);
+        assert!(
+            (2..=16).all(|robots| !venue(arena.name).starts.layouts[&robots].is_empty()),
+            "{}",
+            arena.name
+        );
     }
     let (yard, mut dealt) = (venue("yard"), std::collections::BTreeMap::new());
     for seed in 0..20_000 {
-        let deal = Game::place(yard.world().clone(), 12, seed, Some(&yard.starts)).unwrap().1.unwrap();
+        let deal = Game::place(yard.world().clone(), 12, seed, Some(&yard.starts))
+            .unwrap()
+            .1
+            .unwrap();
         deal.points
             .into_iter()
             .enumerate()
             .for_each(|(robot, point)| dealt.entry((deal.layout, point)).or_insert([0.0; 12])[robot] += 1.0);
     }
-    assert_eq!((yard.starts.points.len(), BTreeSet::from_iter(dealt.keys().map(|(_, point)| point)).len()), (16, 16));
+    assert_eq!(
+        (
+            yard.starts.points.len(),
+            BTreeSet::from_iter(dealt.keys().map(|(_, point)| point)).len()
+        ),
+        (16, 16)
+    );
     for counts in dealt.values() {
         let mean = counts.iter().sum::<f64>() / 12.0;
-        assert!(counts.iter().all(|count: &f64| (count - mean).abs() < 4.5 * mean.sqrt()), "{counts:?}");
+        assert!(
+            counts
+                .iter()
+                .all(|count: &f64| (count - mean).abs() < 4.5 * mean.sqrt()),
+            "{counts:?}"
+        );
     }
 }
 
@@ -117,5 +166,6 @@ fn a_made_file_is_played_from_and_the_log_says_which_layout() {
             .as_u64()
     };
     assert!(matches!((layout(""), layout("--starts random")), (Some(1 | 2), None)));
-    desk.exits(2, "rebattle layouts own.arena --points 12 -o own.starts.toml").says("--force");
+    desk.exits(2, "rebattle layouts own.arena --points 12 -o own.starts.toml")
+        .says("--force");
 }

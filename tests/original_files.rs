@@ -7,20 +7,32 @@ fn the_originals_flags_write_its_three_files() {
     let desk = Desk::new();
     desk.write(
         "cup",
-        format!("Robots: hunter sniper {}\nArenas: ring yard\ng/s: 2\nr/s: 2\nseq: *", desk.subject("blocking")),
+        format!(
+            "Robots: hunter sniper {}\nArenas: ring yard\ng/s: 2\nr/s: 2\nseq: *",
+            desk.subject("blocking")
+        ),
     );
-    desk.write(".rtbrc", "Timeout [s]: 30\nLogging frequency [Each nth update interval]: 30\n");
+    desk.write(
+        ".rtbrc",
+        "Timeout [s]: 30\nLogging frequency [Each nth update interval]: 30\n",
+    );
     let messages = desk.ok("rebattle rtb -g -n --tournament_file cup -l games.log -s games.stat -m - --seed 1");
-    messages.says("RealTimeBattle: Game 2 of sequence 3 begins on arena yard.arena\n").says("Subject: 0.05\n");
+    messages
+        .says("RealTimeBattle: Game 2 of sequence 3 begins on arena yard.arena\n")
+        .says("Subject: 0.05\n");
     assert!(
-        desk.text("games.log").starts_with("H2 2 3 3 \nOGravitational Constant:9.82\n")
+        desk.text("games.log")
+            .starts_with("H2 2 3 3 \nOGravitational Constant:9.82\n")
             && desk.text("games.log").contains("OTimeout [s]:30.00\n")
     );
 
     // The text log, read back, tells the same story as the statistics file.
     let rows = desk.ok("rebattle stats games.log --by game --format json").json();
     for row in rows.as_array().unwrap() {
-        assert!(row["kills"].is_null() && row["dealt"].is_null() && row["taken"].is_number(), "{row}");
+        assert!(
+            row["kills"].is_null() && row["dealt"].is_null() && row["taken"].is_number(),
+            "{row}"
+        );
         let of_robot = desk
             .text("games.stat")
             .split_once(&format!("{}: \n", row["robot"].as_str().unwrap()))
@@ -32,12 +44,16 @@ fn the_originals_flags_write_its_three_files() {
             "Seq: {}  Game: {}  Pos: {}  Points: {points}  Time Survived: {time}  ",
             row["sequence"], row["game"], row["position"]
         );
-        assert!(of_robot.lines().take(4).any(|it| it.starts_with(&line)), "{line}\n{of_robot}");
+        assert!(
+            of_robot.lines().take(4).any(|it| it.starts_with(&line)),
+            "{line}\n{of_robot}"
+        );
     }
     assert_eq!(rows.as_array().unwrap().len(), 12);
     desk.ok("rebattle rtb -r - < games.log").says("replay.3.html");
     desk.ok("rebattle info games.log && rebattle plot games.log -o all.svg && rebattle plot games.log --sequence 2 --game 1 -o one.svg");
-    desk.exits(2, "rebattle verify games.log").says("no commands to re-simulate");
+    desk.exits(2, "rebattle verify games.log")
+        .says("no commands to re-simulate");
 }
 
 #[test]
@@ -66,7 +82,11 @@ fn a_text_log_keeps_positions_shots_and_results() {
 
 /// Returns the records of a text log that begin with this letter.
 fn records(desk: &Desk, name: &str, letter: char) -> Vec<String> {
-    desk.text(name).lines().filter(|line| line.starts_with(letter)).map(str::to_owned).collect()
+    desk.text(name)
+        .lines()
+        .filter(|line| line.starts_with(letter))
+        .map(str::to_owned)
+        .collect()
 }
 
 #[test]
@@ -83,10 +103,18 @@ fn long_messages_and_names_fit_the_originals_buffers() {
     let desk = Desk::new();
     let text = "é".repeat(400);
     let script = format!("0 Name {text} Team: {text}\n1 Print {text}");
-    desk.write("a.toml", format!("ticks = 2\n[[robots]]\nscript = '''\n{script}'''\n[[robots]]"));
+    desk.write(
+        "a.toml",
+        format!("ticks = 2\n[[robots]]\nscript = '''\n{script}'''\n[[robots]]"),
+    );
     desk.ok("rebattle convert a.toml -o a.log");
     let printed = records(&desk, "a.log", 'P');
-    assert!(printed.iter().chain(&records(&desk, "a.log", 'L')).all(|record| record.len() <= 159));
+    assert!(
+        printed
+            .iter()
+            .chain(&records(&desk, "a.log", 'L'))
+            .all(|record| record.len() <= 159)
+    );
     assert_eq!(printed.concat().replace("P0 ", ""), text);
 }
 
@@ -96,9 +124,13 @@ fn a_game_without_its_start_is_not_written_as_a_text_log() {
     desk.ok(
         "rebattle run hunter sniper spinner rammer --seed 1 -o a.rbl && rebattle clip a.rbl --ticks 520.. -o clip.rbl",
     );
-    desk.write("dead.toml", "ticks = 2\n[[robots]]\nlife = 'gone'\n[[robots]]\n[[robots]]");
+    desk.write(
+        "dead.toml",
+        "ticks = 2\n[[robots]]\nlife = 'gone'\n[[robots]]\n[[robots]]",
+    );
     for input in ["clip.rbl", "a.rbl --ticks 5..", "dead.toml"] {
-        desk.exits(2, &format!("rebattle convert {input} -o a.log")).says("from tick 0 with every robot alive");
+        desk.exits(2, &format!("rebattle convert {input} -o a.log"))
+            .says("from tick 0 with every robot alive");
         assert!(!desk.path("a.log").exists());
     }
     desk.ok("rebattle convert a.rbl --ticks ..20 -o a.log");
@@ -127,7 +159,11 @@ fn more_robots_a_sequence_than_there_are_means_all() {
 fn options_are_accepted_in_the_originals_own_ranges() {
     let desk = Desk::new();
     let options = [
-        ("Max robots allowed simultaneously", "max_robots", &[1.0, 200.0, 10_000.0][..]),
+        (
+            "Max robots allowed simultaneously",
+            "max_robots",
+            &[1.0, 200.0, 10_000.0][..],
+        ),
         ("Robot startup time [s]", "startup_time", &[0.05, 2000.0, 1e6]),
         ("Cookie min energy", "cookie_min_energy", &[0.0, 1e8]),
         ("Mine max energy", "mine_max_energy", &[0.0, 1e8]),
@@ -168,7 +204,10 @@ fn desk_with_talkers() -> Desk {
             ),
         );
     }
-    desk.write("cup.txt", "Robots: ./red ./red ./blue\nArenas: ring\nRobots/Sequence: 3");
+    desk.write(
+        "cup.txt",
+        "Robots: ./red ./red ./blue\nArenas: ring\nRobots/Sequence: 3",
+    );
     desk.write(".rtbrc", "Timeout [s]: 1\n");
     desk
 }
@@ -179,27 +218,52 @@ fn names_keep_their_team() {
     desk.ok("echo '\nSequences: 2' >> cup.txt; rebattle rtb -t cup.txt -l a.log -s a.stat -m a.messages");
     let names = ["Bot Team: red(1)", "Bot Team: red(2)", "Bot Team: blue"];
     let listed = records(&desk, "a.log", 'L');
-    assert_eq!(Vec::from_iter(listed.iter().map(|record| record.splitn(3, ' ').last().unwrap())), names);
+    assert_eq!(
+        Vec::from_iter(listed.iter().map(|record| record.splitn(3, ' ').last().unwrap())),
+        names
+    );
     assert_eq!(records(&desk, "a.stat", 'B'), names.map(|name| format!("{name}: ")));
-    assert!(desk.text("a.messages").contains("\nBot Team: blue: I am Bot(3) Team: blue\n"));
+    assert!(
+        desk.text("a.messages")
+            .contains("\nBot Team: blue: I am Bot(3) Team: blue\n")
+    );
 }
 
 #[test]
 fn what_a_robot_prints_after_the_last_tick_is_kept() {
     let desk = desk_with_talkers();
     desk.ok("rebattle rtb -t cup.txt -l a.log -m a.messages");
-    assert_eq!(records(&desk, "a.log", 'P')[..3], ["P0 Dead", "P0 GameFinishes", "P0 ExitRobot"]);
-    assert!(desk.text("a.messages").ends_with("blue: Dead\nBot Team: blue: GameFinishes\nBot Team: blue: ExitRobot\n"));
+    assert_eq!(
+        records(&desk, "a.log", 'P')[..3],
+        ["P0 Dead", "P0 GameFinishes", "P0 ExitRobot"]
+    );
+    assert!(
+        desk.text("a.messages")
+            .ends_with("blue: Dead\nBot Team: blue: GameFinishes\nBot Team: blue: ExitRobot\n")
+    );
 
     desk.ok("rebattle run ./red idle --set timeout=1 -o a.rbl");
-    let last = desk.ok("rebattle dump a.rbl --messages --robot 1").json_lines().pop().unwrap();
-    assert_eq!((&last["kind"], &last["text"]), (&"farewell".into(), &"Print ExitRobot".into()));
+    let last = desk
+        .ok("rebattle dump a.rbl --messages --robot 1")
+        .json_lines()
+        .pop()
+        .unwrap();
+    assert_eq!(
+        (&last["kind"], &last["text"]),
+        (&"farewell".into(), &"Print ExitRobot".into())
+    );
 }
 
 #[test]
 fn debug_lines_go_into_the_log_in_debug_mode_alone() {
     let desk = desk_with_talkers();
-    for (flags, is_debugging) in [("-d", true), ("-D 1", true), ("-c -D 2", true), ("", false), ("-D 3 -n", false)] {
+    for (flags, is_debugging) in [
+        ("-d", true),
+        ("-D 1", true),
+        ("-c -D 2", true),
+        ("", false),
+        ("-D 3 -n", false),
+    ] {
         let log = desk.ok(&format!("rebattle rtb -t cup.txt {flags} -l -")).out;
         assert_eq!(log.contains("\nP0 thinking\n"), is_debugging, "{flags}");
     }
@@ -216,7 +280,11 @@ fn the_log_on_standard_output_is_readable_by_any_of_the_originals_spellings() {
         "--tourn cup.txt --log=- --no_g --s a.stat",
     ];
     for flags in spellings {
-        assert_eq!(desk.ok(&format!("rebattle rtb --seed 1 {flags}")).out, desk.text("a.log"), "{flags}");
+        assert_eq!(
+            desk.ok(&format!("rebattle rtb --seed 1 {flags}")).out,
+            desk.text("a.log"),
+            "{flags}"
+        );
     }
     assert!(desk.path("a.stat").exists() && !desk.path("STDOUT").exists());
 }

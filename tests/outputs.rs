@@ -6,7 +6,10 @@ use crate::desk::Desk;
 fn desk_with_inputs() -> Desk {
     let desk = Desk::new();
     desk.write("own.arena", "boundary -9 -9 9 9\ninner_circle 1 1 0 0 9\n");
-    desk.write("own.starts.toml", "points = [[-4, 0], [4, 0], [0, 4]]\n[layouts]\n2 = [[1, 2]]\n");
+    desk.write(
+        "own.starts.toml",
+        "points = [[-4, 0], [4, 0], [0, 4]]\n[layouts]\n2 = [[1, 2]]\n",
+    );
     desk.write("points.toml", "points = [[-4, 0], [4, 0], [0, 4]]\n");
     desk.write("rules.toml", "timeout = 1\n");
     desk.write("duel.toml", "arena = 'own.arena'\nticks = 5\n[[robots]]\n[[robots]]\n");
@@ -40,26 +43,46 @@ const WRITERS: [Writer; 24] = [
         "x.rbl",
         &["bot", "own.arena", "own.starts.toml", "rules.toml"],
     ),
-    writer("run idle idle --starts points.toml --like a.rbl --force -o OUT", "x.rbl", &["points.toml", "a.rbl"]),
+    writer(
+        "run idle idle --starts points.toml --like a.rbl --force -o OUT",
+        "x.rbl",
+        &["points.toml", "a.rbl"],
+    ),
     writer(
         "run --scenario duel.toml --rules rules.toml --force -o OUT",
         "x.rbl",
         &["duel.toml", "own.arena", "rules.toml"],
     ),
     writer("clip a.rbl --ticks 1..2 --force -o OUT", "x.rbl", &["a.rbl"]),
-    writer("shrink a.rbl --force -o OUT -- ./fails {}", "x.rbl", &["a.rbl", "fails"]),
+    writer(
+        "shrink a.rbl --force -o OUT -- ./fails {}",
+        "x.rbl",
+        &["a.rbl", "fails"],
+    ),
     writer("convert a.rbl --force -o OUT", "x.rbl", &["a.rbl"]),
     writer("convert a.rbl --force -o OUT", "x.toml", &["a.rbl"]),
     writer("convert a.rbl --force -o OUT", "x.log", &["a.rbl"]),
     writer("convert a.log --force -o OUT", "x.log", &["a.log"]),
     writer("convert duel.toml --force -o OUT", "x.rbl", &["duel.toml", "own.arena"]),
-    writer("convert duel.toml --force -o OUT", "x.toml", &["duel.toml", "own.arena"]),
+    writer(
+        "convert duel.toml --force -o OUT",
+        "x.toml",
+        &["duel.toml", "own.arena"],
+    ),
     writer("convert folder --force -o OUT", "x.log", &["folder/sequence-001.rbl"]),
     writer("view a.rbl -o OUT", "x.html", &["a.rbl"]),
     writer("view a.log -o OUT", "x.html", &["a.log"]),
-    writer("plot a.log folder -o OUT", "x.svg", &["a.log", "folder/sequence-001.rbl"]),
+    writer(
+        "plot a.log folder -o OUT",
+        "x.svg",
+        &["a.log", "folder/sequence-001.rbl"],
+    ),
     writer("diff a.rbl b.rbl --plot OUT", "x.svg", &["a.rbl", "b.rbl"]),
-    writer("verify a.rbl folder --plot OUT", "x.svg", &["a.rbl", "folder/sequence-001.rbl"]),
+    writer(
+        "verify a.rbl folder --plot OUT",
+        "x.svg",
+        &["a.rbl", "folder/sequence-001.rbl"],
+    ),
     writer(
         "layouts own.arena --rules rules.toml --force -o OUT",
         "x.toml",
@@ -81,7 +104,11 @@ const WRITERS: [Writer; 24] = [
 const NAMING_WRITERS: [Writer; 4] = [
     writer("view a.rbl", "a.html", &["a.rbl"]),
     writer("rtb -r a.log", "a.log.html", &["a.log"]),
-    writer("tournament cup.txt --rules .rtbrc --seed 1 -o new", "new/sequence-001.rbl", OF_A_TOURNAMENT),
+    writer(
+        "tournament cup.txt --rules .rtbrc --seed 1 -o new",
+        "new/sequence-001.rbl",
+        OF_A_TOURNAMENT,
+    ),
     writer("verify --bless duel.toml", "duel.rbl", &["duel.toml", "own.arena"]),
 ];
 
@@ -110,7 +137,11 @@ fn no_output_replaces_an_input_by_name_by_link_or_by_part() {
         assert_eq!(assert_nothing_is_lost(&desk, &aimed_at(output)), Some(0), "{line}");
         for input in *inputs {
             if line.contains("OUT") {
-                assert_eq!(assert_nothing_is_lost(&desk, &aimed_at(input)), Some(2), "{line}: {input}");
+                assert_eq!(
+                    assert_nothing_is_lost(&desk, &aimed_at(input)),
+                    Some(2),
+                    "{line}: {input}"
+                );
             }
             for link in ["ln -s", "ln"] {
                 let linked = format!("{link} \"$PWD/{input}\" {output}");
@@ -134,9 +165,16 @@ fn an_input_that_is_the_outputs_part_file_is_kept() {
         ("run hunter sniper --like x.rbl.part --force", 2),
     ];
     for (line, status) in lines {
-        assert_eq!(assert_nothing_is_lost(&desk, &format!("rebattle {line} -o x.rbl")), Some(status), "{line}");
+        assert_eq!(
+            assert_nothing_is_lost(&desk, &format!("rebattle {line} -o x.rbl")),
+            Some(status),
+            "{line}"
+        );
     }
-    assert_eq!(assert_nothing_is_lost(&desk, "rebattle shrink x.rbl.part --force -o x.rbl -- ./fails {}"), Some(0));
+    assert_eq!(
+        assert_nothing_is_lost(&desk, "rebattle shrink x.rbl.part --force -o x.rbl -- ./fails {}"),
+        Some(0)
+    );
 }
 
 #[test]
@@ -144,7 +182,11 @@ fn a_crash_log_is_recovered_whole_under_its_own_name() {
     let desk = Desk::new();
     desk.ok("rebattle run hunter sniper --games 100 --seed 1 -o long.rbl && head -c 200000 long.rbl > x.rbl.part");
     desk.exits(3, "rebattle convert x.rbl.part -o x.rbl");
-    let ticks = |log: &str| desk.exits(3, &format!("rebattle verify {log} --json")).json()["ticks"].as_u64().unwrap();
+    let ticks = |log: &str| {
+        desk.exits(3, &format!("rebattle verify {log} --json")).json()["ticks"]
+            .as_u64()
+            .unwrap()
+    };
     assert!(ticks("x.rbl") == ticks("x.rbl.part") && ticks("x.rbl") > 20_000);
 }
 
@@ -154,7 +196,11 @@ fn no_output_replaces_a_log_unless_it_is_forced() {
     desk.ok("cp a.rbl kept.dat && cp a.log kept-text.dat");
     for Writer { line, output, .. } in &WRITERS {
         // A text log of the original's flags replaces an earlier one, as old scripts expect.
-        let logs = if line.ends_with("-l OUT") { &["kept.dat"][..] } else { &["kept.dat", "kept-text.dat"] };
+        let logs = if line.ends_with("-l OUT") {
+            &["kept.dat"][..]
+        } else {
+            &["kept.dat", "kept-text.dat"]
+        };
         let command = format!("rebattle {}", line.replace(" --force", "").replace("OUT", output));
         for log in logs {
             for link in ["ln -s", "ln"] {
@@ -188,21 +234,28 @@ fn two_outputs_are_never_one_file() {
         "ln -s x.svg x.png && rebattle plot a.rbl -o x.svg -o x.png",
     ];
     for line in lines {
-        desk.exits(2, &format!("rm -f same link x.*; {line}")).says("are one file");
+        desk.exits(2, &format!("rm -f same link x.*; {line}"))
+            .says("are one file");
     }
 }
 
 #[test]
 fn a_file_that_the_shell_has_opened_is_added_to() {
     let desk = desk_with_inputs();
-    for redirection in
-        ["/dev/stdout >> all.txt", "/dev/stderr 2>> all.txt", "/dev/fd/3 3>> all.txt", "all.txt >> all.txt"]
-    {
-        desk.ok(&format!("echo before > all.txt && rebattle rtb -t cup.txt --seed 1 -s {redirection}"));
+    for redirection in [
+        "/dev/stdout >> all.txt",
+        "/dev/stderr 2>> all.txt",
+        "/dev/fd/3 3>> all.txt",
+        "all.txt >> all.txt",
+    ] {
+        desk.ok(&format!(
+            "echo before > all.txt && rebattle rtb -t cup.txt --seed 1 -s {redirection}"
+        ));
         assert!(desk.text("all.txt").starts_with("before\n") && desk.text("all.txt").contains("Seq: 1  Game: 1"));
     }
     assert_eq!(
-        desk.ok("rebattle view a.rbl && rebattle view a.rbl -o /dev/stdout > b.html && cmp a.html b.html").err,
+        desk.ok("rebattle view a.rbl && rebattle view a.rbl -o /dev/stdout > b.html && cmp a.html b.html")
+            .err,
         ""
     );
 }
@@ -214,7 +267,10 @@ fn an_output_that_cannot_be_written_is_refused_before_any_robot_starts() {
     for output in ["nowhere/x", "folder", "a.log/x", "/proc/x", "new/"] {
         for line in ["rtb -t cup.txt -l", "rtb -t cup.txt -m m.txt -s", "run ./bot idle -o"] {
             assert_eq!(
-                assert_nothing_is_lost(&desk, &format!("rebattle {line} {output}; s=$?; test -e started || exit $s")),
+                assert_nothing_is_lost(
+                    &desk,
+                    &format!("rebattle {line} {output}; s=$?; test -e started || exit $s")
+                ),
                 Some(2)
             );
         }
@@ -249,7 +305,10 @@ fn the_demo_replaces_no_file_that_it_finds() {
     let desk = Desk::new();
     desk.write("own/match.html", "my page");
     desk.exits(2, "rebattle demo -o own").says("own/match.html exists");
-    assert_eq!(desk.files(), [("own/match.html".to_owned(), b"my page".to_vec())].into());
+    assert_eq!(
+        desk.files(),
+        [("own/match.html".to_owned(), b"my page".to_vec())].into()
+    );
 }
 
 #[test]
@@ -265,8 +324,11 @@ fn simultaneous_runs_each_find_a_name() {
 fn a_log_that_is_being_recorded_is_not_taken_over() {
     let desk = Desk::new();
     let mut first = desk.start("rebattle run idle idle --clock realtime -o x.rbl");
-    crate::desk::eventually("the name is reserved", || desk.path("x.rbl.part").metadata().is_ok_and(|it| it.len() > 0));
-    desk.exits(2, "rebattle run idle idle -o x.rbl --force").says("another program is recording to it");
+    crate::desk::eventually("the name is reserved", || {
+        desk.path("x.rbl.part").metadata().is_ok_and(|it| it.len() > 0)
+    });
+    desk.exits(2, "rebattle run idle idle -o x.rbl --force")
+        .says("another program is recording to it");
     first.kill().and_then(|()| first.wait()).unwrap();
 }
 
@@ -289,7 +351,8 @@ fn a_refused_run_leaves_a_crash_log_even_with_force() {
     let desk = desk_with_inputs();
     desk.ok("head -c 900 a.rbl > crash.rbl.part && echo 'exit 0' > unrunnable");
     let before = desk.files();
-    desk.exits(2, "rebattle run ./unrunnable idle -o crash.rbl --force").says("error: ./unrunnable");
+    desk.exits(2, "rebattle run ./unrunnable idle -o crash.rbl --force")
+        .says("error: ./unrunnable");
     desk.exits(2, "rebattle run idle idle --games 0 -o crash.rbl --force");
     assert!(desk.files() == before);
 }

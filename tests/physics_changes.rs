@@ -1,15 +1,17 @@
 //! The corpus, the frozen logs, and the reports of what a change did.
 
 use rebattle_engine::PHYSICS_VERSION;
-use rebattle_recorder::{Header, Output};
+use rebattle_log::Header;
+use rebattle_recorder::Output;
 
 use crate::desk::{Desk, ROOT};
 
 #[test]
 fn the_corpus_is_unchanged() {
     rebattle_analyzer::corpus::assert_unchanged(format!("{ROOT}/replays"));
-    let sizes =
-        std::fs::read_dir(format!("{ROOT}/replays")).unwrap().map(|entry| entry.unwrap().metadata().unwrap().len());
+    let sizes = std::fs::read_dir(format!("{ROOT}/replays"))
+        .unwrap()
+        .map(|entry| entry.unwrap().metadata().unwrap().len());
     assert!(sizes.sum::<u64>() < 2_000_000);
 }
 
@@ -17,17 +19,22 @@ fn the_corpus_is_unchanged() {
 fn logs_of_format_1_open_whole() {
     let desk = Desk::new();
     for (name, robots, ticks) in include!("../replays/format-1/contents.in") {
-        let log = rebattle_recorder::Log::open(format!("{ROOT}/replays/format-1/{name}").as_ref()).unwrap();
+        let log = rebattle_log::Log::open(format!("{ROOT}/replays/format-1/{name}").as_ref()).unwrap();
         let (mut chunks, mut found) = (log.chunks(), 0);
         for chunk in chunks.by_ref().map(Result::unwrap) {
             assert_eq!(chunk.keyframe().unwrap().robots.len(), robots);
-            chunk.inputs().and(chunk.events()).and(chunk.notes()).and(chunk.last_state()).unwrap();
             chunk
-                .details()
-                .unwrap()
-                .iter_mut()
-                .for_each(|details| chunk.ticks().for_each(|_| _ = chunk.next_detail(details).unwrap()));
-            found += chunk.ticks().len();
+                .inputs()
+                .and(chunk.events())
+                .and(chunk.notes())
+                .and(chunk.last_state())
+                .unwrap();
+            let keyframe = chunk.keyframe().unwrap();
+            let mut replay =
+                rebattle_log::ChunkReplay::new(chunk, keyframe, rebattle_log::StateSource::Approximate).unwrap();
+            while replay.next_frame().unwrap().is_some() {
+                found += 1;
+            }
         }
         assert!(found == ticks && chunks.damage().is_none(), "{name}: {found}");
         desk.ok(&format!("rebattle stats $ROOT/replays/format-1/{name} --format csv | cut -d, -f1-4,6 | diff - $ROOT/replays/format-1/{name}.csv"));
@@ -57,12 +64,28 @@ fn a_departure_is_told_to_the_tick_the_field_and_the_event() {
     record(&desk, "walls", "full");
     let events = desk.ok("rebattle dump walls.rbl --events").json_lines();
     disguise(&desk, "walls.rbl", |header| scale_rule(header, "robot_bounce", 1.001));
-    let report = desk.exits(1, "rebattle verify walls.rbl --json --plot error.svg").json()["reports"][0].clone();
-    let (departure, fields) =
-        (&report["comparison"]["departure"], report["comparison"]["one_step"]["fields"].as_array().unwrap());
-    assert_eq!((&report["cause"], &departure["differences"][0]["table"]), (&"same-physics".into(), &"robot".into()));
-    assert!(events.iter().any(|event| event["event"] == "wall-collision" && event["tick"] == departure["tick"]));
-    assert!(fields.iter().any(|it| it["worst"]["field"] == "vx" && it["only_with"][0] == "wall-collision"));
+    let report = desk
+        .exits(1, "rebattle verify walls.rbl --json --plot error.svg")
+        .json()["reports"][0]
+        .clone();
+    let (departure, fields) = (
+        &report["comparison"]["departure"],
+        report["comparison"]["one_step"]["fields"].as_array().unwrap(),
+    );
+    assert_eq!(
+        (&report["cause"], &departure["differences"][0]["table"]),
+        (&"same-physics".into(), &"robot".into())
+    );
+    assert!(
+        events
+            .iter()
+            .any(|event| event["event"] == "wall-collision" && event["tick"] == departure["tick"])
+    );
+    assert!(
+        fields
+            .iter()
+            .any(|it| it["worst"]["field"] == "vx" && it["only_with"][0] == "wall-collision")
+    );
     assert!(desk.text("error.svg").contains("Largest error in position"));
     desk.exits(1, "rebattle verify walls.rbl --tolerance 1e-9")
         .says("unannounced or the engine is not deterministic")
@@ -75,7 +98,8 @@ fn a_departure_is_told_to_the_tick_the_field_and_the_event() {
         .says(&format!("at tick {} ", departure["tick"]))
         .says("at the next keyframe, tick 70")
         .says("convert LOG --detail full");
-    desk.exits(1, "rebattle dump walls.rbl --messages").says("does not reproduce game 1");
+    desk.exits(1, "rebattle dump walls.rbl --messages")
+        .says("does not reproduce game 1");
     desk.exits(1, "rebattle convert walls.rbl --detail full -o full.rbl");
     assert!(!desk.path("full.rbl").exists() && !desk.path("full.rbl.part").exists());
 }
@@ -86,7 +110,8 @@ fn rounding_is_called_rounding_and_passes_with_a_tolerance() {
     record(&desk, "melee", "full");
     disguise(&desk, "melee.rbl", |header| scale_rule(header, "gravity", 1.0 + 1e-14));
     desk.exits(1, "rebattle verify melee.rbl").says("this is only rounding");
-    desk.ok("rebattle verify melee.rbl --tolerance 1e-9").says("within the tolerance");
+    desk.ok("rebattle verify melee.rbl --tolerance 1e-9")
+        .says("within the tolerance");
 }
 
 #[test]
@@ -98,8 +123,10 @@ fn a_changed_rule_is_compared_with_both_sides_simulated() {
         .says("energy and events differ, only on ticks with a cookie-eaten");
     desk.exits(1, "rebattle verify food.rbl --set start_energy=90")
         .says("robot 1 (robot1) energy: before 100.0, after 90.0");
-    desk.ok("rebattle verify food.rbl --set front_bounce=0.1").says("all exact");
-    desk.exits(2, "rebattle verify food.rbl --set bounce=1").says("unknown rule");
+    desk.ok("rebattle verify food.rbl --set front_bounce=0.1")
+        .says("all exact");
+    desk.exits(2, "rebattle verify food.rbl --set bounce=1")
+        .says("unknown rule");
 }
 
 #[test]
@@ -118,10 +145,16 @@ fn a_changed_rule_is_tried_on_a_log_that_is_only_within_the_tolerance() {
     let verify = "rebattle verify $ROOT/tests/physics-1-full.rbl --json";
     let report = |status, options| desk.exits(status, &format!("{verify} {options}")).json()["reports"][0].clone();
     assert_eq!(report(0, "--tolerance 1e-6")["verdict"], "within-tolerance");
-    assert_eq!(report(1, "--tolerance 1e-6 --set shooting_penalty=0.01")["cause"], "changed-rules");
+    assert_eq!(
+        report(1, "--tolerance 1e-6 --set shooting_penalty=0.01")["cause"],
+        "changed-rules"
+    );
     assert_eq!(report(1, "--set shooting_penalty=0.01")["changed_rules"], "not-tried");
     // Gravity acts only through friction, and no robot in this log ever moves.
-    assert_eq!(report(0, "--tolerance 1e-6 --set gravity=20")["changed_rules"], "no-effect");
+    assert_eq!(
+        report(0, "--tolerance 1e-6 --set gravity=20")["changed_rules"],
+        "no-effect"
+    );
 }
 
 #[test]
@@ -136,7 +169,11 @@ fn a_log_of_other_physics_keeps_its_statistics_charts_and_page() {
         scale_rule(header, "slide_friction", 2.0);
         header.rules.retain(|(key, _)| key != "mine_radius");
         header.rules.push(("wind".into(), 3.0));
-        header.fields[1].iter_mut().find(|(name, _)| name == "start_x").unwrap().0 = "heat".into();
+        header.fields[1]
+            .iter_mut()
+            .find(|(name, _)| name == "start_x")
+            .unwrap()
+            .0 = "heat".into();
     });
     assert_eq!(desk.ok(figures).out, before);
     let printed = desk.exits(1, "rebattle verify old.rbl");
@@ -150,7 +187,9 @@ fn a_log_of_other_physics_keeps_its_statistics_charts_and_page() {
 
 #[test]
 fn a_change_to_the_digest_alone_is_called_that() {
-    Desk::new().exits(1, "rebattle verify $ROOT/tests/physics-1-full.rbl").says("only the digests do");
+    Desk::new()
+        .exits(1, "rebattle verify $ROOT/tests/physics-1-full.rbl")
+        .says("only the digests do");
 }
 
 #[test]
@@ -161,7 +200,9 @@ fn diff_names_the_header_and_then_the_first_input_or_state() {
         .says("at tick 20")
         .says(r#"robot 2 (robot2) commands: A "Shoot 1", B "Shoot 2""#);
     record(&desk, "shots", "compact");
-    desk.ok("rebattle diff $ROOT/replays/shots.rbl shots.rbl").says("the same games").says("detail: A full, B compact");
+    desk.ok("rebattle diff $ROOT/replays/shots.rbl shots.rbl")
+        .says("the same games")
+        .says("detail: A full, B compact");
     desk.ok("rebattle run --scenario $ROOT/replays/shots.toml --set gravity=5 -o light.rbl");
     let found = desk.exits(1, "rebattle diff shots.rbl light.rbl --json").json();
     assert_eq!(
@@ -181,7 +222,9 @@ fn blessing_needs_a_reason() {
     desk.exits(1, "rebattle verify --bless .").says("raise PHYSICS_VERSION");
     assert!(desk.read("walls.rbl") == changed);
 
-    disguise(&desk, "walls.rbl", |header| header.physics_version = PHYSICS_VERSION + 1);
+    disguise(&desk, "walls.rbl", |header| {
+        header.physics_version = PHYSICS_VERSION + 1
+    });
     desk.exits(
         1,
         "sed 's/\"mine-hit\"/\"shot-merge\"/' $ROOT/replays/food.toml > food.toml; rebattle verify --bless .",
@@ -192,7 +235,8 @@ fn blessing_needs_a_reason() {
         .says("results changed")
         .says("blessed 1 log; 1 unchanged");
     assert!(desk.read("orphan.rbl") == orphan);
-    desk.exits(2, "rebattle verify --bless orphan.rbl").says("never rewritten");
+    desk.exits(2, "rebattle verify --bless orphan.rbl")
+        .says("never rewritten");
 }
 
 #[test]
@@ -200,8 +244,12 @@ fn a_game_that_breaks_an_invariant_is_not_blessed() {
     // A line has no end caps, so a robot can drive into its end.
     let desk = Desk::new();
     let robots = "[[robots]]\nx = -2\ny = 0.1\nvx = 2\n[[robots]]\nx = -8\ny = 5";
-    desk.write("gap.toml", format!("arena_text = 'boundary -9 -9 9 9 line 1 1 1 0 0 5 0'\nticks = 60\n{robots}"));
-    desk.exits(1, "rebattle verify --bless .").says("robot 1 is inside a wall");
+    desk.write(
+        "gap.toml",
+        format!("arena_text = 'boundary -9 -9 9 9 line 1 1 1 0 0 5 0'\nticks = 60\n{robots}"),
+    );
+    desk.exits(1, "rebattle verify --bless .")
+        .says("robot 1 is inside a wall");
     assert_eq!(desk.names(), ["gap.toml"]);
 }
 
@@ -214,7 +262,8 @@ fn blessing_never_replaces_a_log_that_robots_played() {
     desk.ok("rebattle convert new.rbl --game 1 -o new.toml && rebattle convert old.rbl --game 1 -o old.toml");
     let before = desk.files();
     for log in ["new.rbl", "old.rbl"] {
-        desk.exits(1, &format!("rebattle verify --bless {log}")).says("robots played this log");
+        desk.exits(1, &format!("rebattle verify --bless {log}"))
+            .says("robots played this log");
     }
     assert!(desk.files() == before);
 }

@@ -12,8 +12,16 @@ const HEAD_BYTES: usize = 28;
 const SECTIONS: usize = 7;
 
 fn take_whole(bytes: &mut &[u8]) -> usize {
-    let length = bytes.iter().position(|byte| *byte < 0x80).map_or(bytes.len(), |last| last + 1);
-    bytes.split_off(..length).unwrap().iter().rev().fold(0, |number, byte| number << 7 | usize::from(byte & 0x7f))
+    let length = bytes
+        .iter()
+        .position(|byte| *byte < 0x80)
+        .map_or(bytes.len(), |last| last + 1);
+    bytes
+        .split_off(..length)
+        .unwrap()
+        .iter()
+        .rev()
+        .fold(0, |number, byte| number << 7 | usize::from(byte & 0x7f))
 }
 
 fn put_bytes(piece: &[u8], bytes: &mut Vec<u8>) {
@@ -28,8 +36,15 @@ fn put_bytes(piece: &[u8], bytes: &mut Vec<u8>) {
 
 fn take_bincode_number(bytes: &mut &[u8]) -> usize {
     let first = *bytes.split_off_first().unwrap();
-    let Some(width) = first.checked_sub(251).map(|power| 2 << power) else { return first.into() };
-    bytes.split_off(..width).unwrap().iter().rev().fold(0, |number, byte| number << 8 | usize::from(*byte))
+    let Some(width) = first.checked_sub(251).map(|power| 2 << power) else {
+        return first.into();
+    };
+    bytes
+        .split_off(..width)
+        .unwrap()
+        .iter()
+        .rev()
+        .fold(0, |number, byte| number << 8 | usize::from(*byte))
 }
 
 fn summary_length(payload: &[u8]) -> usize {
@@ -42,11 +57,19 @@ fn summary_length(payload: &[u8]) -> usize {
 }
 
 fn expand(frame: &[u8]) -> Vec<u8> {
-    if frame.is_empty() { Vec::new() } else { zstd::decode_all(frame).unwrap() }
+    if frame.is_empty() {
+        Vec::new()
+    } else {
+        zstd::decode_all(frame).unwrap()
+    }
 }
 
 fn squeeze(piece: &[u8]) -> Vec<u8> {
-    if piece.is_empty() { Vec::new() } else { zstd::bulk::compress(piece, -5).unwrap() }
+    if piece.is_empty() {
+        Vec::new()
+    } else {
+        zstd::bulk::compress(piece, -5).unwrap()
+    }
 }
 
 pub fn unpack(log: &[u8]) -> Pieces {
@@ -83,7 +106,9 @@ fn put_record(fields: &[u8], payload: &[u8], salt: u32, log: &mut Vec<u8>) {
 }
 
 pub fn pack(pieces: &[Vec<u8>]) -> Vec<u8> {
-    let [version, header, records @ ..] = pieces else { return Vec::new() };
+    let [version, header, records @ ..] = pieces else {
+        return Vec::new();
+    };
     let mut log = [b"\x89RBL\r\n\x1a\n", &version[..]].concat();
     log.resize(10, 0);
     log.extend(crc32fast::hash(&log).to_le_bytes());

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use proptest::prelude::*;
-use rebattle_analyzer::cut::{clip, scenario_of};
-use rebattle_analyzer::playback::{Moment, Playback, Selection, Source, Span};
+use rebattle_analyzer::cut::{Detail, clip, scenario_of};
 use rebattle_analyzer::verify::{Checks, Verdict, verify_log};
 use rebattle_engine::fields::Snapshot;
-use rebattle_engine::{BUILTIN_ARENAS, Command};
-use rebattle_recorder::{ArenaEntry, Header, Log, Order, Output, RobotEntry, Scenario};
+use rebattle_engine::{BUILTIN_ARENAS, HostAct, RobotId};
+use rebattle_log::{ArenaEntry, Header, Log, Moment, Replay, RobotEntry, Selection, Span, StateSource};
+use rebattle_recorder::{Output, Scenario, ScriptedInput, TickLength};
 
 use crate::chaos::Chaos;
 use crate::desk::Desk;
@@ -16,7 +16,9 @@ use crate::desk::Desk;
 #[test]
 fn the_demo_does_the_whole_job_and_never_overwrites_itself() {
     let desk = Desk::new();
-    desk.ok("rebattle demo").says("all exact").says("$ rebattle verify rebattle-demo/match.rbl");
+    desk.ok("rebattle demo")
+        .says("all exact")
+        .says("$ rebattle verify rebattle-demo/match.rbl");
     assert!(
         desk.read("rebattle-demo/game.png").starts_with(b"\x89PNG")
             && desk.text("rebattle-demo/match.html").contains("<canvas")
@@ -36,11 +38,15 @@ fn a_seed_decides_every_byte() {
         .unwrap()
         .trim()
         .to_owned();
-    desk.ok(&format!("rebattle run hunter forager --games 3 --seed {drawn}")).says("battle-2.rbl");
+    desk.ok(&format!("rebattle run hunter forager --games 3 --seed {drawn}"))
+        .says("battle-2.rbl");
     desk.ok("rebattle run hunter forager --like battle.rbl -o like.rbl");
-    desk.ok(&format!("rebattle run hunter forager --games 3 --seed 1{drawn} -o other.rbl"));
+    desk.ok(&format!(
+        "rebattle run hunter forager --games 3 --seed 1{drawn} -o other.rbl"
+    ));
     assert!(desk.read("battle.rbl") == desk.read("battle-2.rbl") && desk.read("battle.rbl") == desk.read("like.rbl"));
-    desk.exits(1, "rebattle diff battle.rbl other.rbl").says("first departs in game 1 at tick 0");
+    desk.exits(1, "rebattle diff battle.rbl other.rbl")
+        .says("first departs in game 1 at tick 0");
 }
 
 #[test]
@@ -50,13 +56,25 @@ fn built_in_robots_fight_it_out_and_keep_off_the_walls() {
         desk.ok(&format!("rebattle run hunter sniper spinner rammer forager --arena {arena} --set send_coordinates={coordinates} --games 40 --seed 1 -o a.rbl --force"));
         desk.ok("rebattle verify --invariants a.rbl");
         let rows = desk.ok("rebattle stats a.rbl --format json").json();
-        let sum = |key: &str| rows.as_array().unwrap().iter().map(|row| row[key].as_f64().unwrap()).sum::<f64>();
+        let sum = |key: &str| {
+            rows.as_array()
+                .unwrap()
+                .iter()
+                .map(|row| row[key].as_f64().unwrap())
+                .sum::<f64>()
+        };
         assert!(
             sum("wins") >= 24.0 && sum("taken_walls_mean") < 0.02 * sum("taken_mean"),
             "{arena}: {} wins",
             sum("wins")
         );
-        assert!(rows.as_array().unwrap().iter().all(|row| row["hits"].as_u64().unwrap() > 40), "{arena}");
+        assert!(
+            rows.as_array()
+                .unwrap()
+                .iter()
+                .all(|row| row["hits"].as_u64().unwrap() > 40),
+            "{arena}"
+        );
     }
 }
 
@@ -76,7 +94,10 @@ fn four_copies_of_a_robot_score_the_same() {
 fn random_scenario(seed: u64, ticks: u32) -> Scenario {
     let mut chaos = Chaos::new(seed);
     let (world, text, mut start) = chaos.game(6);
-    start.robots.iter_mut().for_each(|robot| (robot.team, robot.energy) = (0, 50.0 * robot.energy));
+    start
+        .robots
+        .iter_mut()
+        .for_each(|robot| (robot.team, robot.energy) = (0, 50.0 * robot.energy));
     let robots = (1..=start.robots.len()).map(|number| RobotEntry {
         label: format!("r{number}"),
         name: format!("r{number}"),
@@ -84,25 +105,43 @@ fn random_scenario(seed: u64, ticks: u32) -> Scenario {
     });
     let header = Header::new(
         world.rules(),
-        vec![ArenaEntry { name: "random".into(), text, ..ArenaEntry::default() }],
+        vec![ArenaEntry {
+            name: "random".into(),
+            text,
+            ..ArenaEntry::default()
+        }],
         robots.collect(),
         seed,
     );
     let mut orders = Vec::new();
     for tick in 0..=ticks {
         for (robot, batch) in chaos.batches(start.robots.len()).into_iter().enumerate() {
-            let lasting =
-                batch.into_iter().filter(|command| !matches!(command, Command::Exited(_) | Command::Disqualified));
-            orders.extend(lasting.map(|command| Order { tick, robot, command }));
+            let lasting = batch
+                .into_iter()
+                .filter(|command| !matches!(command.act(), Some(HostAct::Exited(_) | HostAct::Disqualified)));
+            orders.extend(lasting.map(|input| ScriptedInput {
+                tick,
+                robot: RobotId::at(robot),
+                input,
+            }));
         }
     }
-    let steps = (1..ticks).step_by(97).map(|tick| (tick, 1000 + chaos.0.below(60_000) as u32)).collect();
+    let steps = (1..ticks)
+        .step_by(97)
+        .map(|tick| TickLength {
+            from_tick: tick,
+            micros: 1000 + chaos.0.below(60_000) as u32,
+        })
+        .collect();
     Scenario {
-        header: Header { full_detail: seed.is_multiple_of(3), ..header },
+        header: Header {
+            full_detail: seed.is_multiple_of(3),
+            ..header
+        },
         world,
         start,
-        orders,
-        steps,
+        script: orders,
+        tick_lengths: steps,
         last_tick: Some(ticks),
         expect: Vec::new(),
         files: Vec::new(),
@@ -110,8 +149,8 @@ fn random_scenario(seed: u64, ticks: u32) -> Scenario {
 }
 
 fn states(log: &Log, selection: Selection) -> Vec<(u32, Snapshot)> {
-    let (mut playback, mut states) = (Playback::new(log, selection, Source::Truth), Vec::new());
-    while let Some((frame, _)) = playback.next_frame().unwrap() {
+    let (mut replay, mut states) = (Replay::new(log, selection, StateSource::Truth), Vec::new());
+    while let Some(frame) = replay.next_frame().unwrap() {
         states.push((frame.tick, frame.state.snapshot()));
     }
     states
@@ -140,7 +179,7 @@ proptest! {
         let part = Selection { game: Some(1), span };
         prop_assert!(states(&log, part) == wanted);
 
-        let clipped = verified(clip(&log, part, seed % 2 == 0, Output::memory()).unwrap().1);
+        let clipped = verified(clip(&log, part, if seed % 2 == 0 { Detail::Full } else { Detail::Compact }, Output::memory()).unwrap().bytes);
         prop_assert!(states(&clipped, Selection::default()) == wanted);
 
         let text = scenario_of(&log, part).unwrap().0.to_toml();

@@ -13,10 +13,22 @@ fn lines(desk: &Desk, kind: &str) -> Vec<Value> {
 
 /// Plays 20 ticks, and checks that the answer to each one's `Info` is the input of the next, and of no other.
 fn answers_on_time(desk: &Desk, robot: &str) -> Printed {
-    let printed = desk.ok(&format!("rebattle run {robot} idle --set timeout=1 --seed 1 -o game.rbl"));
+    let printed = desk.ok(&format!(
+        "rebattle run {robot} idle --set timeout=1 --seed 1 -o game.rbl"
+    ));
     let answers = lines(desk, "sent").into_iter().filter(|line| line["tick"] != 0);
     let answers = answers.map(|line| {
-        (line["tick"].as_u64().unwrap(), line["text"].as_str().unwrap().split(' ').nth(1).unwrap().parse().unwrap())
+        (
+            line["tick"].as_u64().unwrap(),
+            line["text"]
+                .as_str()
+                .unwrap()
+                .split(' ')
+                .nth(1)
+                .unwrap()
+                .parse()
+                .unwrap(),
+        )
     });
     assert_eq!(
         Vec::from_iter(answers),
@@ -56,9 +68,10 @@ ways_of_waiting! {
 
 #[test]
 fn shell_wrappers_and_pipelines() {
-    for (way, body) in
-        [("signal", "./signal.robot\nexit"), ("blocking", "echo RobotOption 3 0\ncat | ./blocking.robot | cat")]
-    {
+    for (way, body) in [
+        ("signal", "./signal.robot\nexit"),
+        ("blocking", "echo RobotOption 3 0\ncat | ./blocking.robot | cat"),
+    ] {
         let desk = Desk::new();
         desk.subject(way);
         desk.script("wrapper", body);
@@ -113,7 +126,10 @@ fn a_robot_that_exits_forfeits_and_is_started_again() {
         .filter(|line| line["game"] == 2)
         .map(|line| line["text"].clone())
         .collect();
-    assert_eq!(heard[..4], ["Initialize 0", "YourName Subject", "YourColour 123456", "GameStarts"]);
+    assert_eq!(
+        heard[..4],
+        ["Initialize 0", "YourName Subject", "YourColour 123456", "GameStarts"]
+    );
     desk.ok("rebattle dump game.rbl --events --game 1 --ticks 6")
         .says(r#""event":"forfeit","robot":1,"change":-100.0"#);
 }
@@ -128,7 +144,10 @@ fn nonsense_is_warned_of_and_changes_nothing() {
         .unwrap()
         .iter()
         .filter_map(|line| line.as_str()?.strip_prefix("Warning "));
-    assert_eq!(Vec::from_iter(warnings.map(|text| &text[..1])), ["0", "0", "0", "2", "2"]);
+    assert_eq!(
+        Vec::from_iter(warnings.map(|text| &text[..1])),
+        ["0", "0", "0", "2", "2"]
+    );
     assert!(tick["robots"][0]["vx"] == 0.0 && tick["shots"] == Value::Array(Vec::new()));
 }
 
@@ -149,7 +168,13 @@ fn standard_error_debug_commands_and_the_seed_are_in_the_log() {
         .says(r#""sent":["Debug look","DebugLine 0 0 0 3","DebugCircle 0 3 1""#);
     let start = &desk.ok("rebattle dump game.rbl --ticks 0").json_lines()[0];
     let seed = |robot: usize| {
-        start["robots"][robot]["sent"][3].as_str().unwrap().strip_prefix("Print ").unwrap().parse::<u64>().unwrap()
+        start["robots"][robot]["sent"][3]
+            .as_str()
+            .unwrap()
+            .strip_prefix("Print ")
+            .unwrap()
+            .parse::<u64>()
+            .unwrap()
     };
     assert_ne!(seed(1), seed(2));
     assert_eq!(start["robots"][2]["label"], "Subject(3)");
@@ -178,23 +203,39 @@ fn as_many_programs_as_the_rules_allow() {
         robots(120)
     ))
     .says("Subject(120)");
-    assert_eq!(desk.ok("rebattle dump game.rbl --ticks 20").out.matches("Print 0.95").count(), 120);
-    desk.exits(2, &format!("rebattle run {}", robots(121))).says("max_robots");
+    assert_eq!(
+        desk.ok("rebattle dump game.rbl --ticks 20")
+            .out
+            .matches("Print 0.95")
+            .count(),
+        120
+    );
+    desk.exits(2, &format!("rebattle run {}", robots(121)))
+        .says("max_robots");
 }
 
 #[test]
 fn competition_mode_warns_disqualifies_and_starts_afresh() {
     let desk = Desk::new();
     let allowance = "--set cpu_start=0.05 --set cpu_extra=0.2 --set cpu_warning=0.5 --set cpu_check_interval=0.05";
-    desk.ok(&format!("rebattle run {} idle --competition {allowance} --games 2 -o game.rbl", desk.subject("burns")))
-        .says("was disqualified: 2 times");
+    desk.ok(&format!(
+        "rebattle run {} idle --competition {allowance} --games 2 -o game.rbl",
+        desk.subject("burns")
+    ))
+    .says("was disqualified: 2 times");
     let received = lines(&desk, "received");
-    let warnings = received.iter().filter_map(|line| line["text"].as_str().unwrap().strip_prefix("Warning 1 "));
+    let warnings = received
+        .iter()
+        .filter_map(|line| line["text"].as_str().unwrap().strip_prefix("Warning 1 "));
     let seconds_left = Vec::from_iter(warnings.map(|text| text.parse::<f64>().unwrap()));
     // The warning comes once half of an extra allowance of 0.2 s is used, which is after 0.15 s in all.
-    assert!(seconds_left.len() == 2 && seconds_left.iter().all(|left| (0.0..=0.1).contains(left)), "{seconds_left:?}");
+    assert!(
+        seconds_left.len() == 2 && seconds_left.iter().all(|left| (0.0..=0.1).contains(left)),
+        "{seconds_left:?}"
+    );
     desk.ok("rebattle verify game.rbl");
-    desk.ok("rebattle rerun game.rbl --robot 1 -- ./burns.robot").says("no difference");
+    desk.ok("rebattle rerun game.rbl --robot 1 -- ./burns.robot")
+        .says("no difference");
 }
 
 #[test]
@@ -230,7 +271,9 @@ fn whatever_ends_the_host_leaves_a_log_and_no_process() {
         desk.subject("ignores-exit");
         desk.script("wrapper", "sleep 1000 &\n./ignores-exit.robot\nexit");
         let mut host = desk.start("rebattle run wrapper idle --clock realtime -o game.rbl");
-        eventually("the first ticks are saved", || desk.path("game.rbl.part").metadata().is_ok_and(|it| it.len() > 0));
+        eventually("the first ticks are saved", || {
+            desk.path("game.rbl.part").metadata().is_ok_and(|it| it.len() > 0)
+        });
         signal(&host, how);
         assert_eq!(host.wait().unwrap().code(), status);
         eventually("no process is left", || desk.processes() == 0);
@@ -238,7 +281,9 @@ fn whatever_ends_the_host_leaves_a_log_and_no_process() {
             Some(_) => desk
                 .ok("rebattle verify game.rbl && rebattle info game.rbl && test ! -e game.rbl.part")
                 .says("stopped early"),
-            None => desk.exits(3, "rebattle verify game.rbl.part").says("what is left verifies"),
+            None => desk
+                .exits(3, "rebattle verify game.rbl.part")
+                .says("what is left verifies"),
         };
     }
 }
@@ -246,8 +291,15 @@ fn whatever_ends_the_host_leaves_a_log_and_no_process() {
 #[test]
 fn ticks_reach_the_disk_while_a_robot_stalls() {
     let desk = Desk::new();
-    let mut host = desk.start(&format!("rebattle run {} idle -o game.rbl", desk.subject("sleeps-for-ever")));
-    eventually("the first ticks are saved", || desk.path("game.rbl.part").metadata().is_ok_and(|it| it.len() > 0));
+    let mut host = desk.start(&format!(
+        "rebattle run {} idle -o game.rbl",
+        desk.subject("sleeps-for-ever")
+    ));
+    eventually("the first ticks are saved", || {
+        desk.path("game.rbl.part").metadata().is_ok_and(|it| it.len() > 0)
+    });
     host.kill().and_then(|()| host.wait()).unwrap();
-    desk.exits(3, "rebattle verify game.rbl.part").says("1 game, 5 ticks").says("all from game 1, tick 6 on");
+    desk.exits(3, "rebattle verify game.rbl.part")
+        .says("1 game, 5 ticks")
+        .says("all from game 1, tick 6 on");
 }

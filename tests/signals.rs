@@ -10,7 +10,10 @@ const STOPS: [Signal; 3] = [Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP];
 
 /// Lists a folder's entries without reading them, since they may be changing.
 fn entries(desk: &Desk, folder: &str) -> Vec<std::fs::DirEntry> {
-    std::fs::read_dir(desk.path(folder)).unwrap().map(Result::unwrap).collect()
+    std::fs::read_dir(desk.path(folder))
+        .unwrap()
+        .map(Result::unwrap)
+        .collect()
 }
 
 #[test]
@@ -21,7 +24,9 @@ fn a_half_written_file_is_removed() {
         for output in ["out/x.log", "out/x.rbl --detail full"] {
             let mut convert = desk.start(&format!("rebattle convert a.rbl -o {output}"));
             eventually("writing begins", || {
-                entries(&desk, "out").iter().any(|it| it.metadata().is_ok_and(|it| it.len() > 0))
+                entries(&desk, "out")
+                    .iter()
+                    .any(|it| it.metadata().is_ok_and(|it| it.len() > 0))
             });
             signal(&convert, stop);
             assert_eq!(convert.wait().unwrap().signal(), Some(stop as i32));
@@ -34,8 +39,14 @@ fn a_half_written_file_is_removed() {
 fn a_file_size_limit_is_an_error_and_leaves_nothing() {
     let desk = Desk::new();
     desk.ok("rebattle run hunter sniper --games 3 --seed 1 -o a.rbl");
-    for line in ["view a.rbl", "plot a.rbl -o x.png", "convert a.rbl -o x.log", "clip a.rbl --game 1 -o x.rbl"] {
-        desk.exits(2, &format!("ulimit -f 1; rebattle {line}")).says("File too large");
+    for line in [
+        "view a.rbl",
+        "plot a.rbl -o x.png",
+        "convert a.rbl -o x.log",
+        "clip a.rbl --game 1 -o x.rbl",
+    ] {
+        desk.exits(2, &format!("ulimit -f 1; rebattle {line}"))
+            .says("File too large");
         assert_eq!(desk.names(), ["a.rbl"]);
     }
 }
@@ -46,7 +57,10 @@ fn scratch_folders_are_removed() {
     desk.write("cup.txt", "Robots: hunter sniper\nArenas: ring\nSequences: 1000000\n");
     desk.ok("rebattle run hunter sniper --seed 1 -o a.rbl && mkdir scratch");
     for stop in STOPS {
-        for line in ["rtb -t cup.txt -s x.stat", "shrink a.rbl -o x.rbl -- sh -c 'sleep 100 # {}'"] {
+        for line in [
+            "rtb -t cup.txt -s x.stat",
+            "shrink a.rbl -o x.rbl -- sh -c 'sleep 100 # {}'",
+        ] {
             let mut job = desk.start(&format!("env TMPDIR=scratch rebattle {line}"));
             eventually("there is a scratch folder", || !entries(&desk, "scratch").is_empty());
             signal(&job, stop);
@@ -61,23 +75,33 @@ fn a_signal_that_comes_twice_still_closes_the_log() {
     let desk = Desk::new();
     desk.subject("ignores-exit");
     let mut run = desk.start("rebattle run ignores-exit.robot idle --clock realtime -o x.rbl");
-    eventually("the first ticks are saved", || desk.path("x.rbl.part").metadata().is_ok_and(|it| it.len() > 0));
+    eventually("the first ticks are saved", || {
+        desk.path("x.rbl.part").metadata().is_ok_and(|it| it.len() > 0)
+    });
     // The robot's grace keeps the host busy for long enough to get many signals.
     eventually("it ends", || {
         signal(&run, Signal::SIGHUP);
         run.try_wait().unwrap().is_some()
     });
-    assert_eq!(desk.ok("rebattle verify x.rbl --json").json()["reports"][0]["stopped_early"], true);
+    assert_eq!(
+        desk.ok("rebattle verify x.rbl --json").json()["reports"][0]["stopped_early"],
+        true
+    );
 }
 
 #[test]
 fn a_hang_up_changes_nothing_under_nohup() {
     let desk = Desk::new();
     let mut run = desk.start("nohup rebattle run idle idle --clock realtime --set timeout=1 -o x.rbl");
-    eventually("the name is reserved", || desk.path("x.rbl.part").exists() || desk.path("x.rbl").exists());
+    eventually("the name is reserved", || {
+        desk.path("x.rbl.part").exists() || desk.path("x.rbl").exists()
+    });
     signal(&run, Signal::SIGHUP);
     assert!(run.wait().unwrap().success());
-    assert_eq!(desk.ok("rebattle info x.rbl --json").json()["games"][0]["finished"], true);
+    assert_eq!(
+        desk.ok("rebattle info x.rbl --json").json()["games"][0]["finished"],
+        true
+    );
 }
 
 #[test]

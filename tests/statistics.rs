@@ -55,7 +55,11 @@ energy = 15
 "#;
 
 fn rows(desk: &Desk, arguments: &str) -> Vec<Value> {
-    desk.ok(&format!("rebattle stats {arguments} --format json")).json().as_array().unwrap().clone()
+    desk.ok(&format!("rebattle stats {arguments} --format json"))
+        .json()
+        .as_array()
+        .unwrap()
+        .clone()
 }
 
 #[track_caller]
@@ -73,7 +77,9 @@ fn a_game_worked_out_on_paper() {
     let desk = Desk::new();
     desk.write("paper.toml", GAME);
     desk.ok("rebattle convert paper.toml -o paper.rbl");
-    let [ada, bo, cy] = &rows(&desk, "paper.rbl --by game")[..] else { panic!() };
+    let [ada, bo, cy] = &rows(&desk, "paper.rbl --by game")[..] else {
+        panic!()
+    };
     assert_has(
         ada,
         json!({ "points": 2, "position": 1, "wins": 0, "survival": 4, "kills": 1, "shots": 3, "hits": 2, "accuracy": 0.6667 }),
@@ -87,7 +93,10 @@ fn a_game_worked_out_on_paper() {
         bo,
         json!({ "points": 1, "position": 3, "survival": 1.15, "accuracy": null, "taken_shots": 30, "taken_walls": 0.696 }),
     );
-    assert_has(cy, json!({ "points": 2, "cookies": 1, "taken_mines": 15, "taken": 15, "dealt": 0 }));
+    assert_has(
+        cy,
+        json!({ "points": 2, "cookies": 1, "taken_mines": 15, "taken": 15, "dealt": 0 }),
+    );
 
     assert_has(
         &rows(&desk, "paper.rbl")[0],
@@ -97,7 +106,10 @@ fn a_game_worked_out_on_paper() {
         &rows(&desk, "paper.rbl --by team")[0],
         json!({ "team": "red", "games": 1, "wins": 1, "points": 4, "taken_mean": 18.5 }),
     );
-    assert_has(&rows(&desk, "paper.rbl --by arena")[2], json!({ "arena": "ring", "robot": "Bo", "position_mean": 3 }));
+    assert_has(
+        &rows(&desk, "paper.rbl --by arena")[2],
+        json!({ "arena": "ring", "robot": "Bo", "position_mean": 3 }),
+    );
     let pairs = rows(&desk, "paper.rbl --by pair");
     assert_has(
         &pairs[0],
@@ -112,7 +124,9 @@ fn ramming_counts_for_both() {
     let desk = Desk::new();
     desk.write("ram.toml", "[rules]\ntimeout = 1\nair_resistance = 0\nroll_friction = 0\n[[robots]]\nx = -2\ny = 0\nvx = 4\n[[robots]]\nx = 0\ny = 0\nheading = 1.5");
     desk.ok("rebattle convert ram.toml -o ram.rbl");
-    let [rammer, rammed] = &rows(&desk, "ram.rbl --by game")[..] else { panic!() };
+    let [rammer, rammed] = &rows(&desk, "ram.rbl --by game")[..] else {
+        panic!()
+    };
     assert_has(rammer, json!({ "taken_ramming": 0.159, "dealt": 0.793 }));
     assert_has(rammed, json!({ "taken_ramming": 0.793, "dealt": 0.159 }));
 }
@@ -122,18 +136,31 @@ fn damage_balances_and_no_figure_depends_on_the_order_of_files() {
     let desk = Desk::new();
     desk.ok("rebattle run hunter rammer spinner --games 30 --seed 1 -o a.rbl && rebattle run sniper old=hunter rammer forager --games 30 --seed 2 -o b.rbl");
     let games = rows(&desk, "a.rbl b.rbl --by game");
-    let sum = |key: &str| games.iter().map(|row| (row[key].as_f64().unwrap() * 1000.0).round() as i64).sum::<i64>();
+    let sum = |key: &str| {
+        games
+            .iter()
+            .map(|row| (row[key].as_f64().unwrap() * 1000.0).round() as i64)
+            .sum::<i64>()
+    };
     assert!(sum("dealt") == sum("taken_shots") + sum("taken_ramming") && sum("taken_ramming") > 0);
-    assert_eq!((rows(&desk, "a.rbl b.rbl").len(), rows(&desk, "a.rbl b.rbl")), (6, rows(&desk, "b.rbl a.rbl")));
+    assert_eq!(
+        (rows(&desk, "a.rbl b.rbl").len(), rows(&desk, "a.rbl b.rbl")),
+        (6, rows(&desk, "b.rbl a.rbl"))
+    );
 }
 
 #[test]
 fn a_baseline_tells_a_change_from_chance() {
     let desk = Desk::new();
-    for (name, robot, seed) in
-        [("old", "hunter", 1), ("same", "hunter", 1), ("again", "hunter", 2), ("weak", "idle", 1)]
-    {
-        desk.ok(&format!("rebattle run mine={robot} spinner rammer --games 100 --seed {seed} -o {name}.rbl"));
+    for (name, robot, seed) in [
+        ("old", "hunter", 1),
+        ("same", "hunter", 1),
+        ("again", "hunter", 2),
+        ("weak", "idle", 1),
+    ] {
+        desk.ok(&format!(
+            "rebattle run mine={robot} spinner rammer --games 100 --seed {seed} -o {name}.rbl"
+        ));
     }
     assert_has(
         &rows(&desk, "same.rbl --baseline old.rbl")[0],
@@ -147,5 +174,8 @@ fn a_baseline_tells_a_change_from_chance() {
         &rows(&desk, "weak.rbl --baseline old.rbl")[0],
         json!({ "paired_games": 100, "verdict": "worse, beyond chance" }),
     );
-    assert_has(&rows(&desk, "old.rbl --baseline weak.rbl")[0], json!({ "verdict": "better, beyond chance" }));
+    assert_has(
+        &rows(&desk, "old.rbl --baseline weak.rbl")[0],
+        json!({ "verdict": "better, beyond chance" }),
+    );
 }

@@ -8,7 +8,8 @@ const CUP: &str =
 #[test]
 fn jobs_shards_and_a_kill_all_give_the_same_bytes() {
     let desk = Desk::new();
-    desk.ok(&format!("{CUP} --seed 1 --jobs 1 -o one")).says("60 sequences, 360 games");
+    desk.ok(&format!("{CUP} --seed 1 --jobs 1 -o one"))
+        .says("60 sequences, 360 games");
     desk.ok(&format!("{CUP} --seed 1 --jobs 2 -o two && diff -r one two"));
     desk.ok(&format!(
         "for k in 1 2 3; do {CUP} --seed 1 --shard $k/3 -o shard$k; done; mkdir all; cp shard?/* all; diff -r one all"
@@ -19,17 +20,27 @@ fn jobs_shards_and_a_kill_all_give_the_same_bytes() {
     );
 
     let mut killed = desk.start(&format!("{CUP} --seed 1 --jobs 2 -o resumed"));
-    eventually("a sequence is finished", || desk.path("resumed/sequence-003.rbl").exists());
+    eventually("a sequence is finished", || {
+        desk.path("resumed/sequence-003.rbl").exists()
+    });
     killed.kill().and_then(|()| killed.wait()).unwrap();
-    desk.ok(&format!("{CUP} -o resumed && diff -r one resumed")).says("from before").says("seed 1");
-    desk.exits(2, &format!("{CUP} --set gravity=5 -o resumed")).says("a different tournament");
+    desk.ok(&format!("{CUP} -o resumed && diff -r one resumed"))
+        .says("from before")
+        .says("seed 1");
+    desk.exits(2, &format!("{CUP} --set gravity=5 -o resumed"))
+        .says("a different tournament");
     desk.exits(2, &format!("{CUP} --shard 1/3 -o unseeded")).says("--seed");
 
     for reader in ["verify", "stats"] {
-        desk.exits(3, &format!("rebattle {reader} shard1 shard3")).says("is missing sequences 2, 5, 8");
-        desk.ok(&format!("rebattle {reader} one shard1/sequence-004.rbl")).says("has twice sequence 4");
+        desk.exits(3, &format!("rebattle {reader} shard1 shard3"))
+            .says("is missing sequences 2, 5, 8");
+        desk.ok(&format!("rebattle {reader} one shard1/sequence-004.rbl"))
+            .says("has twice sequence 4");
     }
-    assert_eq!(desk.ok("rebattle stats one two --format csv").out, desk.ok("rebattle stats one --format csv").out);
+    assert_eq!(
+        desk.ok("rebattle stats one two --format csv").out,
+        desk.ok("rebattle stats one --format csv").out
+    );
 }
 
 #[test]
@@ -37,8 +48,10 @@ fn a_changed_robot_makes_another_tournament_and_an_unfair_count_is_named() {
     let desk = Desk::new();
     desk.script("mine", "exec rebattle robot hunter");
     let cup = "rebattle tournament mine idle sniper --set timeout=2 --sequences 4 -o cup";
-    desk.ok(cup).says("4 sequences can't give every robot the same number of games; the nearest that can is 3");
-    desk.ok("rebattle dump cup/sequence-001.rbl --ticks 0 --robot 1 --messages").says("Initialize 1");
+    desk.ok(cup)
+        .says("4 sequences can't give every robot the same number of games; the nearest that can is 3");
+    desk.ok("rebattle dump cup/sequence-001.rbl --ticks 0 --robot 1 --messages")
+        .says("Initialize 1");
     desk.ok("rebattle dump cup/sequence-002.rbl --ticks 0 --robot 1 --messages")
         .says("Initialize 0")
         .says("YourName hunter");
@@ -62,7 +75,11 @@ fn a_folder_of_another_tournament_says_what_differs() {
         ("x=idle", "x=rammer", "(robot 2: idle there, rammer here)"),
         ("x=idle", "y=idle", "(robot 2's label: x there, y here)"),
         ("x=idle", "x=idle rammer", "(sequences: 3 there, 6 here)"),
-        ("-o cup", "--competition -o cup", "(competition mode: false there, true here)"),
+        (
+            "-o cup",
+            "--competition -o cup",
+            "(competition mode: false there, true here)",
+        ),
     ];
     for (old, new, difference) in changes {
         desk.exits(2, &cup.replace(old, new)).says(difference);
@@ -75,7 +92,8 @@ fn a_folder_of_another_tournament_says_what_differs() {
 fn a_folder_that_the_first_release_began_is_taken_up() {
     let desk = Desk::new();
     desk.ok("mkdir cup && cp $ROOT/tests/logs-of-0.1.0/tournament.rbl cup/sequence-001.rbl");
-    desk.ok("rebattle tournament hunter sniper --games 2 --set timeout=4 -o cup").says("kept 1 finished sequence");
+    desk.ok("rebattle tournament hunter sniper --games 2 --set timeout=4 -o cup")
+        .says("kept 1 finished sequence");
 }
 
 #[test]
@@ -84,7 +102,10 @@ fn a_log_that_a_power_cut_left_empty_is_played_again() {
     desk.ok(&format!("{SMALL_CUP} -o whole && cp -r whole cup"));
     desk.write("cup/sequence-001.rbl", "");
     desk.write("cup/sequence-002.rbl", [0; 4096]);
-    desk.ok(&format!("{} -o cup && diff -r whole cup", SMALL_CUP.replace("--seed 1", "")));
+    desk.ok(&format!(
+        "{} -o cup && diff -r whole cup",
+        SMALL_CUP.replace("--seed 1", "")
+    ));
 }
 
 #[test]
@@ -106,8 +127,10 @@ fn a_name_that_is_both_a_file_and_a_built_in_is_refused() {
     desk.script("hunter", "exec rebattle robot sniper");
     desk.write("ring", "boundary -9 -9 9 9");
     desk.write("idle", "notes on the idle robot");
-    desk.exits(2, "rebattle run hunter idle").says("write ./hunter for the file, or builtin:hunter");
-    desk.exits(2, "rebattle run idle idle --arena ring").says("write ./ring for the file, or builtin:ring");
+    desk.exits(2, "rebattle run hunter idle")
+        .says("write ./hunter for the file, or builtin:hunter");
+    desk.exits(2, "rebattle run idle idle --arena ring")
+        .says("write ./ring for the file, or builtin:ring");
     desk.ok("rebattle run ./hunter builtin:hunter idle --set timeout=1 -o a.rbl");
     let labels = Vec::from_iter(desk.log("a.rbl").header.robots.into_iter().map(|robot| robot.label));
     assert_eq!(labels, ["sniper", "hunter", "idle"]);

@@ -22,7 +22,9 @@ type Saving = fn(&str) -> Vec<u8>;
 
 fn logs(folder: &str, save: Saving) -> [Vec<u8>; 2] {
     let desk = Desk::new();
-    FILES.iter().for_each(|(name, text)| desk.write(&format!("{folder}/{name}"), save(text)));
+    FILES
+        .iter()
+        .for_each(|(name, text)| desk.write(&format!("{folder}/{name}"), save(text)));
     desk.ok(&format!("rebattle tournament '{folder}/cup' --rules '{folder}/options' --seed 1 -o out && rebattle run --scenario '{folder}/duel.toml' -o duel.rbl"));
     [desk.read("out/sequence-001.rbl"), desk.read("duel.rbl")]
 }
@@ -33,16 +35,24 @@ fn every_way_of_saving_gives_the_same_logs() {
         ("cr", |text| text.replace('\n', "\r").into()),
         ("crlf", |text| text.replace('\n', "\r\n").into()),
         ("bom", |text| format!("\u{feff}{text}").into()),
-        ("utf-16", |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()),
+        ("utf-16", |text| {
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect()
+        }),
         ("tabs", |text| text.replace(' ', "\t").into()),
         ("blank lines", |text| format!("\n{}", text.replace('\n', "\n\n")).into()),
         ("trailing spaces", |text| text.replace('\n', "  \n").into()),
         ("no final newline", |text| text.trim_end().into()),
-        ("capitals", |text| text.to_uppercase().replace("OWN.ARENA", "own.arena").into()),
+        ("capitals", |text| {
+            text.to_uppercase().replace("OWN.ARENA", "own.arena").into()
+        }),
         ("små bokstäver", |text| text.to_lowercase().into()),
     ];
     let clean = logs("clean", |text| text.into());
-    ways.into_iter().for_each(|(name, save)| assert!(logs(name, save) == clean, "{name}"));
+    ways.into_iter()
+        .for_each(|(name, save)| assert!(logs(name, save) == clean, "{name}"));
 }
 
 #[test]
@@ -54,16 +64,28 @@ fn a_tournament_file_finds_paths_with_spaces_stars_and_the_search_path() {
         .iter()
         .for_each(|name| desk.script(&format!("bots/{name}.robot"), &format!("exec rebattle robot {name}")));
     desk.write("options", "Robot search path: nowhere:bots\nTimeout [s]: 1");
-    desk.write("cup", "r: * hunter.robot bots/* a: mes arènes/a b.arena \"mes arènes/*\" ring g/s:* r/s: *");
+    desk.write(
+        "cup",
+        "r: * hunter.robot bots/* a: mes arènes/a b.arena \"mes arènes/*\" ring g/s:* r/s: *",
+    );
     desk.ok("rebattle tournament cup --rules options -o out");
     let info = desk.ok("rebattle info out/sequence-001.rbl --json").json();
     assert_eq!(info["arenas"], serde_json::json!(["a b", "a b", "ring"]));
     assert_eq!(
-        Vec::from_iter(info["robots"].as_array().unwrap().iter().map(|it| it["label"].as_str().unwrap())),
+        Vec::from_iter(
+            info["robots"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|it| it["label"].as_str().unwrap())
+        ),
         ["hunter(1)", "sniper(1)", "hunter(2)", "hunter(3)", "sniper(2)"]
     );
     for (text, cause) in [
-        ("r: idle idle\na: ring\nseq: 1,5", "cup, line 3: expected * or a whole number"),
+        (
+            "r: idle idle\na: ring\nseq: 1,5",
+            "cup, line 3: expected * or a whole number",
+        ),
         ("r: idle\n  nobody", "line 2: unknown robot"),
         ("Robot's: idle", "unknown keyword"),
     ] {

@@ -9,12 +9,14 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use rebattle_engine::PHYSICS_VERSION;
-use rebattle_recorder::{FileFormat, Log, Output, Outputs, Provenance, Replace, Scenario};
+use rebattle_log::{Log, Provenance};
+use rebattle_recorder::{FileFormat, Output, Outputs, Replace, Scenario};
 use walkdir::WalkDir;
 
 use crate::diff::diff;
-use crate::safe::{line, listed};
+use crate::escape::line;
 use crate::verify::{Checks, Verdict, verify_log};
+use crate::words::listed;
 use crate::{Error, Result};
 
 /// How a scenario stands with its log.
@@ -51,7 +53,10 @@ impl fmt::Display for Case {
 }
 
 fn judge(scenario_path: &Path) -> Result<Case> {
-    let (mut scenario, path) = (Scenario::read(scenario_path, |_| Ok(()))?, scenario_path.with_extension("rbl"));
+    let (mut scenario, path) = (
+        Scenario::read(scenario_path, |_| Ok(()))?,
+        scenario_path.with_extension("rbl"),
+    );
     scenario.header.full_detail = true;
     let mut missing = scenario.expect.clone();
     let fresh = scenario.record(Output::memory(), |game| {
@@ -68,12 +73,26 @@ fn judge(scenario_path: &Path) -> Result<Case> {
         )),
     };
     if matches!(standing, Standing::Stale(_))
-        && let Some(breach) = verify_log(&fresh_log, &Checks { invariants: true, ..Checks::default() })?.invariant
+        && let Some(breach) = verify_log(
+            &fresh_log,
+            &Checks {
+                invariants: true,
+                ..Checks::default()
+            },
+        )?
+        .invariant
     {
-        standing =
-            Standing::Refused(format!("its scenario breaks an invariant at tick {}: {}", breach.tick, breach.detail));
+        standing = Standing::Refused(format!(
+            "its scenario breaks an invariant at tick {}: {}",
+            breach.tick, breach.detail
+        ));
     }
-    Ok(Case { log: path, standing, fresh, files: scenario.files })
+    Ok(Case {
+        log: path,
+        standing,
+        fresh,
+        files: scenario.files,
+    })
 }
 
 fn compare(old: &Log, fresh: &Log) -> Result<Standing> {
@@ -92,16 +111,16 @@ fn compare(old: &Log, fresh: &Log) -> Result<Standing> {
         ));
     }
     Ok(match report.verdict() {
-        Verdict::Differs if report.cause.is_none() => {
-            Standing::Refused(format!("the log was edited; restore it, or remove it to have it made anew\n{report}"))
-        }
+        Verdict::Differs if report.cause.is_none() => Standing::Refused(format!(
+            "the log was edited; restore it, or remove it to have it made anew\n{report}"
+        )),
         Verdict::Differs if is_same_physics => Standing::Refused(format!(
             "results changed under the same physics version; if that is meant, raise PHYSICS_VERSION\n{report}"
         )),
         Verdict::Differs => Standing::Stale(format!("results changed\n{report}")),
-        Verdict::Damaged => {
-            Standing::Refused(format!("the log is damaged; restore it, or remove it to have it made anew\n{report}"))
-        }
+        Verdict::Damaged => Standing::Refused(format!(
+            "the log is damaged; restore it, or remove it to have it made anew\n{report}"
+        )),
         _ if !is_same_physics => Standing::Stale(format!("the same results, now as physics version {PHYSICS_VERSION}")),
         _ => match diff(old, fresh)? {
             diff if diff.differs() || !old.header.full_detail => {
@@ -115,8 +134,11 @@ fn compare(old: &Log, fresh: &Log) -> Result<Standing> {
 /// Plays the scenarios that are named, or are beside the named logs, or are in the named folders. Writes nothing.
 pub fn review(paths: &[PathBuf]) -> Result<Vec<Case>> {
     let mut scenarios = std::collections::BTreeSet::new();
-    for entry in paths.iter().flat_map(WalkDir::new) {
-        let entry = entry.map_err(|error| Error::request(error.to_string()))?;
+    for (root, entry) in paths
+        .iter()
+        .flat_map(|root| WalkDir::new(root).into_iter().map(move |entry| (root, entry)))
+    {
+        let entry = entry.map_err(|error| Error::of_walk(root, error))?;
         let (name, scenario) = (entry.file_name().to_string_lossy(), entry.path().with_extension("toml"));
         if (name.ends_with(".rbl") || (name.ends_with(".toml") && !name.ends_with(".starts.toml")))
             && scenario.is_file()
@@ -125,7 +147,7 @@ pub fn review(paths: &[PathBuf]) -> Result<Vec<Case>> {
         }
     }
     if scenarios.is_empty() {
-        return Err(Error::request("no scenario file is there; a log with no scenario beside it is never rewritten"));
+        return Err(Error::NoScenarios);
     }
     scenarios.iter().map(|path| judge(path)).collect()
 }
@@ -138,7 +160,10 @@ pub fn bless(cases: &[Case]) -> Result<bool> {
     let mut outputs = Outputs::reading(cases.iter().flat_map(|case| &case.files));
     let mut claimed = Vec::new();
     for case in cases.iter().filter(|case| case.standing != Standing::Unchanged) {
-        claimed.push((outputs.claim(&case.log, FileFormat::Log, Replace::Anything)?, &case.fresh));
+        claimed.push((
+            outputs.claim(&case.log, FileFormat::Log, Replace::Anything)?,
+            &case.fresh,
+        ));
     }
     for (destination, fresh) in claimed {
         destination.write_bytes(fresh)?;
@@ -150,11 +175,14 @@ pub fn bless(cases: &[Case]) -> Result<bool> {
 #[track_caller]
 pub fn assert_unchanged(folder: impl AsRef<Path>) {
     let cases = review(&[folder.as_ref().to_owned()]).unwrap_or_else(|error| panic!("{error}"));
-    let faults: String =
-        cases.iter().filter(|case| case.standing != Standing::Unchanged).map(Case::to_string).collect();
+    let faults: String = cases
+        .iter()
+        .filter(|case| case.standing != Standing::Unchanged)
+        .map(Case::to_string)
+        .collect();
     assert!(
         faults.is_empty(),
-        "\n{faults}\nIf this is as it should be: rebattle verify --bless {}",
+        "\n{faults}\nIf this is as it should be, bless the logs in {}.",
         folder.as_ref().display()
     );
 }

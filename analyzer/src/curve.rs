@@ -39,7 +39,9 @@ impl Curve {
 
     /// Of each of so many columns of time: its first point, its lowest, its highest and its last.
     pub fn thinned(&self, columns: usize) -> Vec<(f64, f64)> {
-        let (Some((start, _)), Some((end, _))) = (self.points.first(), self.points.last()) else { return Vec::new() };
+        let (Some((start, _)), Some((end, _))) = (self.points.first(), self.points.last()) else {
+            return Vec::new();
+        };
         let column = |time: f64| ((time - start) / (end - start) * columns as f64) as usize;
         let mut kept = Vec::new();
         for points in self.points.chunk_by(|a, b| column(a.0) == column(b.0)) {
@@ -56,7 +58,9 @@ impl Curve {
 
 impl FromIterator<(f64, f64)> for Curve {
     fn from_iter<Points: IntoIterator<Item = (f64, f64)>>(points: Points) -> Curve {
-        Curve { points: points.into_iter().collect() }
+        Curve {
+            points: points.into_iter().collect(),
+        }
     }
 }
 

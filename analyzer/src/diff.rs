@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use rebattle_engine::Command;
-use rebattle_recorder::{Header, Log};
+use rebattle_engine::Input;
+use rebattle_log::{Frame, Header, Log, Replay, Selection, StateSource};
 use serde::Serialize;
 
 use crate::Result;
 use crate::compare::{Comparer, Comparison, Context, Departure, Difference, Outcome, Overlay};
-use crate::playback::{Frame, Playback, Selection, Source};
-use crate::safe::line;
+use crate::escape::line;
 
 /// How two logs differ. Their notes are ignored.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -43,16 +42,28 @@ fn game_facts(header: &Header) -> Facts {
         ("sequence".into(), header.sequence.to_string()),
         ("games".into(), format!("{}..{}", header.first_game, header.last_game)),
     ];
-    facts.extend(header.rules.iter().map(|(key, value)| (format!("rule {key}"), value.to_string())));
+    facts.extend(
+        header
+            .rules
+            .iter()
+            .map(|(key, value)| (format!("rule {key}"), value.to_string())),
+    );
     for (number, robot) in (1..).zip(&header.robots) {
-        let team = robot.team.as_ref().map_or(String::new(), |team| format!(", team {team}"));
-        facts
-            .push((format!("robot {number}"), format!("{} ({}, {:06x}{team})", robot.label, robot.name, robot.colour)));
+        let team = robot
+            .team
+            .as_ref()
+            .map_or(String::new(), |team| format!(", team {team}"));
+        facts.push((
+            format!("robot {number}"),
+            format!("{} ({}, {:06x}{team})", robot.label, robot.name, robot.colour),
+        ));
     }
     for (number, arena) in (1..).zip(&header.arenas) {
         facts.push((format!("arena {number}"), arena.name.clone()));
         facts.extend(
-            (1..).zip(arena.text.lines()).map(|(line, text)| (format!("arena {number}, command {line}"), text.into())),
+            (1..)
+                .zip(arena.text.lines())
+                .map(|(line, text)| (format!("arena {number}, command {line}"), text.into())),
         );
         facts.push((
             format!("arena {number}, start layouts"),
@@ -79,10 +90,16 @@ fn unlike(logs: [&Log; 2], facts: fn(&Header) -> Facts) -> Vec<String> {
         .each_ref()
         .map(|list| std::collections::BTreeMap::from_iter(list.iter().map(|(name, value)| (name, value.as_str()))));
     let (mut seen, names) = (BTreeSet::new(), lists.iter().flatten().map(|(name, _)| name));
-    let values = names
-        .filter(|name| seen.insert(*name))
-        .map(|name| (name, maps.each_ref().map(|map| map.get(name).copied().unwrap_or("none"))));
-    values.filter(|(_, [a, b])| a != b).map(|(name, [a, b])| format!("{name}: A {a}, B {b}")).collect()
+    let values = names.filter(|name| seen.insert(*name)).map(|name| {
+        (
+            name,
+            maps.each_ref().map(|map| map.get(name).copied().unwrap_or("none")),
+        )
+    });
+    values
+        .filter(|(_, [a, b])| a != b)
+        .map(|(name, [a, b])| format!("{name}: A {a}, B {b}"))
+        .collect()
 }
 
 fn of_the_game(field: &'static str, old: impl ToString, new: impl ToString) -> Difference {
@@ -98,7 +115,7 @@ fn of_the_game(field: &'static str, old: impl ToString, new: impl ToString) -> D
 
 /// What differs on a tick: its input if that does, and else its outcome.
 fn differences(comparer: &Comparer, a: &Frame, b: &Frame) -> Vec<Difference> {
-    let show = |batch: &[Command]| format!("{:?}", Vec::from_iter(batch.iter().map(Command::to_string)).join("; "));
+    let show = |batch: &[Input]| format!("{:?}", Vec::from_iter(batch.iter().map(Input::to_string)).join("; "));
     let robots = (0..a.state.robots.len())
         .map(|robot| (robot, a.batches()(robot), b.batches()(robot)))
         .filter(|(_, a, b)| a != b);
@@ -107,8 +124,11 @@ fn differences(comparer: &Comparer, a: &Frame, b: &Frame) -> Vec<Difference> {
         thing: comparer.robot(robot),
         ..of_the_game("commands", show(a), show(b))
     });
-    let mut found: Vec<_> =
-        (a.dt_us != b.dt_us).then(|| of_the_game("dt_us", a.dt_us, b.dt_us)).into_iter().chain(commands).collect();
+    let mut found: Vec<_> = (a.dt_us != b.dt_us)
+        .then(|| of_the_game("dt_us", a.dt_us, b.dt_us))
+        .into_iter()
+        .chain(commands)
+        .collect();
     let digests = [a, b].map(|frame| frame.chunk.digest(frame.tick));
     let recorded = |frame: &Frame| Vec::from_iter(frame.events.iter().map(|event| event.event()));
     // Equal digests of simulated ticks vouch for the messages, which would be slow to write out.
@@ -118,18 +138,31 @@ fn differences(comparer: &Comparer, a: &Frame, b: &Frame) -> Vec<Difference> {
         || a.state != b.state
         || a.events != b.events
     {
-        let outcome = |frame| Outcome { events: recorded(frame), ..Outcome::of_frame(frame) };
+        let outcome = |frame| Outcome {
+            events: recorded(frame),
+            ..Outcome::of_frame(frame)
+        };
         found.extend(comparer.outcomes(&outcome(a), &outcome(b)));
     }
     if found.is_empty() && digests[0] != digests[1] && comparer.logs.iter().all(|log| !log.header.is_from_text()) {
-        found.push(of_the_game("digest", format!("{:04x}", digests[0]), format!("{:04x}", digests[1])));
+        found.push(of_the_game(
+            "digest",
+            format!("{:04x}", digests[0]),
+            format!("{:04x}", digests[1]),
+        ));
     }
     found
 }
 
 /// Compares two logs.
 pub fn diff(a: &Log, b: &Log) -> Result<Diff> {
-    let (logs, comparison) = ([a, b], Comparison { sides: ["A", "B"], ..Comparison::default() });
+    let (logs, comparison) = (
+        [a, b],
+        Comparison {
+            sides: ["A", "B"],
+            ..Comparison::default()
+        },
+    );
     let mut diff = Diff {
         header: unlike(logs, game_facts),
         recording: unlike(logs, recording_facts),
@@ -138,40 +171,56 @@ pub fn diff(a: &Log, b: &Log) -> Result<Diff> {
     };
     for log in logs {
         let damage = log.chunks().into_damage()?;
-        diff.damage.extend((!damage.is_none()).then(|| format!("{}: {damage}", log.path().display())));
+        diff.damage
+            .extend((!damage.is_none()).then(|| format!("{}: {damage}", log.path().display())));
     }
     if a.header.robots.len() != b.header.robots.len() {
         return Ok(diff);
     }
-    let mut playbacks = logs.map(|log| Playback::new(log, Selection::default(), Source::Approximate));
+    let mut replays = logs.map(|log| Replay::new(log, Selection::default(), StateSource::Approximate));
     let (comparer, mut context, Comparison { departure, overlay, .. }) =
         (Comparer { logs }, Context::default(), &mut diff.comparison);
     loop {
-        let [next_a, next_b] = [0, 1].map(|side| playbacks[side].peek());
+        let [next_a, next_b] = [0, 1].map(|side| replays[side].peek().map(|next| next.map(|next| next.at)));
         let (next_a, next_b) = (next_a?, next_b?);
         let Some(next) = next_a
             .into_iter()
             .chain(next_b)
             .min()
-            .filter(|(game, _)| departure.as_ref().is_none_or(|it| it.game == *game))
+            .filter(|next| departure.as_ref().is_none_or(|it| it.game == next.game))
         else {
             break;
         };
-        let [first, second] = &mut playbacks;
-        let a = if next_a == Some(next) { first.next_frame()? } else { None };
-        let b = if next_b == Some(next) { second.next_frame()? } else { None };
-        if overlay.game != next.0 {
-            (*overlay, context) = (Overlay::new(&logs[0].header, next.0), Context::default());
+        let [first, second] = &mut replays;
+        let a = if next_a == Some(next) {
+            first.next_frame()?
+        } else {
+            None
+        };
+        let b = if next_b == Some(next) {
+            second.next_frame()?
+        } else {
+            None
+        };
+        if overlay.game != next.game {
+            (*overlay, context) = (Overlay::new(&logs[0].header, next.game), Context::default());
         }
         let (frame, found) = match (&a, &b) {
-            (Some((a, _)), Some((b, _))) => {
+            (Some(a), Some(b)) => {
                 overlay.add_states(a.seconds(), a.state, b.state);
-                (a, if departure.is_none() { differences(&comparer, a, b) } else { Vec::new() })
+                (
+                    a,
+                    if departure.is_none() {
+                        differences(&comparer, a, b)
+                    } else {
+                        Vec::new()
+                    },
+                )
             }
             // A tick that is lost to damage is no difference.
             _ if !diff.damage.is_empty() => continue,
-            (Some((only, _)), None) => (only, vec![of_the_game("this tick", "present", "absent")]),
-            (None, Some((only, _))) => (only, vec![of_the_game("this tick", "absent", "present")]),
+            (Some(only), None) => (only, vec![of_the_game("this tick", "present", "absent")]),
+            (None, Some(only)) => (only, vec![of_the_game("this tick", "absent", "present")]),
             (None, None) => break,
         };
         if departure.is_none() {
@@ -179,7 +228,7 @@ pub fn diff(a: &Log, b: &Log) -> Result<Diff> {
             *departure = (!found.is_empty()).then(|| Departure::at(frame, found, &context));
         }
     }
-    diff.approximate = playbacks.iter().any(|playback| playback.is_approximate);
+    diff.approximate = replays.iter().any(|replay| replay.has_departed());
     Ok(diff)
 }
 
@@ -201,7 +250,10 @@ impl fmt::Display for Diff {
             writeln!(f, "  and {} more in the header", self.header.len() - SHOWN)?;
         }
         if self.approximate {
-            writeln!(f, "  this engine does not reproduce both logs, so states between keyframes are approximate")?;
+            writeln!(
+                f,
+                "  this engine does not reproduce both logs, so states between keyframes are approximate"
+            )?;
         }
         self.comparison.fmt(f)
     }

@@ -2,28 +2,97 @@
 
 use std::io::Write;
 
-use rebattle_engine::{Item, RobotId};
-use rebattle_recorder::{Damage, Log, LoggedEvent};
+use rebattle_engine::{Item, RobotId, Shot};
+use rebattle_log::{Damage, Events, Frame, Log, LoggedEvent, Replay, Selection, StateSource, TimedEvent};
 use serde::Serialize;
 
-use crate::Result;
 use crate::conversation::{Line, LineKind, conversation};
-use crate::playback::{Frame, Playback, Selection, Source};
-use crate::safe::json;
+use crate::{Result, escape};
 
-/// What to print.
+/// This says what to print. With neither `messages` nor `events`, there is a line for each tick.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Wanted {
-    /// Which ticks.
+    /// Only these ticks are printed.
     pub selection: Selection,
-    /// Only what concerns the robot at this place in the roster.
-    pub robot: Option<usize>,
-    /// A line for each message, in place of a line for each tick.
+    /// If a robot is named, only what concerns it is printed.
+    pub robot: Option<RobotId>,
+    /// Whether there is a line for each message.
     pub messages: bool,
-    /// A line for each event, in place of a line for each tick.
+    /// Whether there is a line for each event.
     pub events: bool,
 }
 
+impl Wanted {
+    fn concerns(&self, event: &LoggedEvent) -> bool {
+        self.robot.is_none() || event.robot == self.robot || event.by == self.robot
+    }
+
+    fn robots(&self, log: &Log) -> Vec<RobotId> {
+        match self.robot {
+            Some(robot) => vec![robot],
+            None => (0..log.header.robots.len()).map(RobotId::at).collect(),
+        }
+    }
+}
+
+/// Writes part of a log, and returns what is missing from that part.
+pub fn dump(log: &Log, wanted: &Wanted, out: &mut impl Write) -> Result<Damage> {
+    if wanted.events && !wanted.messages {
+        return dump_events(log, wanted, out);
+    }
+    let robots = wanted.robots(log);
+    let mut replay = Replay::new(log, wanted.selection, StateSource::Truth);
+    while let Some(frame) = replay.next_frame()? {
+        let events = frame
+            .events
+            .iter()
+            .filter(|event| wanted.concerns(event))
+            .map(EventLine::of);
+        if !wanted.messages {
+            escape::json(
+                out,
+                &Stamped::of(&frame, TickLine::of(&frame, &robots, events.collect())),
+            )?;
+            continue;
+        }
+        for &robot in &robots {
+            for line in conversation(&frame, robot) {
+                escape::json(out, &Stamped::of(&frame, line))?;
+            }
+        }
+        if wanted.events {
+            for event in events {
+                escape::json(out, &Stamped::of(&frame, event))?;
+            }
+        }
+    }
+    Ok(replay.finish()?)
+}
+
+/// Events are recorded, so they need no engine that reproduces the log.
+fn dump_events(log: &Log, wanted: &Wanted, out: &mut impl Write) -> Result<Damage> {
+    let mut events = Events::new(log, wanted.selection);
+    for timed in events.by_ref() {
+        let TimedEvent {
+            game, time_us, event, ..
+        } = timed?;
+        if wanted.concerns(&event) {
+            let time = time_us as f64 / 1e6;
+            escape::json(
+                out,
+                &Stamped {
+                    game,
+                    tick: event.tick,
+                    time,
+                    rest: EventLine::of(&event),
+                },
+            )?;
+        }
+    }
+    Ok(events.finish()?)
+}
+
+/// Every line begins with its game, its tick and its time.
 #[derive(Serialize)]
 struct Stamped<T> {
     game: u32,
@@ -33,8 +102,19 @@ struct Stamped<T> {
     rest: T,
 }
 
+impl<T> Stamped<T> {
+    fn of(frame: &Frame, rest: T) -> Stamped<T> {
+        Stamped {
+            game: frame.chunk.game(),
+            tick: frame.tick,
+            time: frame.seconds(),
+            rest,
+        }
+    }
+}
+
 #[derive(Serialize)]
-struct Tick<'a> {
+struct TickLine<'a> {
     dt: f64,
     robots: Vec<RobotLine<'a>>,
     shots: Vec<ShotLine>,
@@ -43,7 +123,20 @@ struct Tick<'a> {
     events: Vec<EventLine>,
 }
 
-#[derive(Serialize)]
+impl<'a> TickLine<'a> {
+    fn of(frame: &Frame<'a>, robots: &[RobotId], events: Vec<EventLine>) -> TickLine<'a> {
+        TickLine {
+            dt: f64::from(frame.dt_us) / 1e6,
+            robots: robots.iter().map(|&robot| RobotLine::of(frame, robot)).collect(),
+            shots: frame.state.shots.iter().map(ShotLine::of).collect(),
+            cookies: frame.state.cookies.iter().map(ItemLine::of).collect(),
+            mines: frame.state.mines.iter().map(ItemLine::of).collect(),
+            events,
+        }
+    }
+}
+
+#[derive(Default, Serialize)]
 struct RobotLine<'a> {
     robot: usize,
     label: &'a str,
@@ -64,6 +157,36 @@ struct RobotLine<'a> {
     notes: Vec<Line>,
 }
 
+impl<'a> RobotLine<'a> {
+    fn of(frame: &Frame<'a>, id: RobotId) -> RobotLine<'a> {
+        let robot = &frame.state.robots[id.index()];
+        let mut robot_line = RobotLine {
+            robot: number_of(id),
+            label: &frame.chunk.log().header.robots[id.index()].label,
+            x: robot.x,
+            y: robot.y,
+            vx: robot.vx,
+            vy: robot.vy,
+            heading: robot.heading,
+            cannon: robot.cannon,
+            radar: robot.radar,
+            energy: robot.energy,
+            shot_energy: robot.shot_energy,
+            alive: robot.is_alive(),
+            points: robot.points,
+            ..RobotLine::default()
+        };
+        for line in conversation(frame, id) {
+            match line.kind {
+                LineKind::Sent => robot_line.sent.push(line.text),
+                LineKind::Received => robot_line.received.push(line.text),
+                _ => robot_line.notes.push(line),
+            }
+        }
+        robot_line
+    }
+}
+
 #[derive(Serialize)]
 struct ShotLine {
     id: u32,
@@ -75,12 +198,42 @@ struct ShotLine {
     owner: Option<usize>,
 }
 
+impl ShotLine {
+    fn of(shot: &Shot) -> ShotLine {
+        let Shot {
+            id,
+            x,
+            y,
+            vx,
+            vy,
+            energy,
+            owner,
+        } = *shot;
+        ShotLine {
+            id,
+            x,
+            y,
+            vx,
+            vy,
+            energy,
+            owner: owner.map(number_of),
+        }
+    }
+}
+
 #[derive(Serialize)]
 struct ItemLine {
     id: u32,
     x: f64,
     y: f64,
     energy: f64,
+}
+
+impl ItemLine {
+    fn of(item: &Item) -> ItemLine {
+        let Item { id, x, y, energy } = *item;
+        ItemLine { id, x, y, energy }
+    }
 }
 
 #[derive(Serialize)]
@@ -98,103 +251,21 @@ struct EventLine {
     energy: Option<f64>,
 }
 
-fn number(robot: Option<RobotId>) -> Option<usize> {
-    robot.map(|robot| robot.index() + 1)
-}
-
-fn event_line(logged: &LoggedEvent) -> EventLine {
-    let (event, kind) = (logged.event(), logged.kind);
-    let (change, energy) = kind.changes_energy().then_some((event.change, event.energy)).unzip();
-    EventLine {
-        event: kind.name(),
-        robot: number(event.robot),
-        by: number(event.by),
-        value: kind.has_value().then_some(event.value),
-        change,
-        energy,
-    }
-}
-
-fn robot_line<'a>(log: &'a Log, frame: &Frame, index: usize) -> RobotLine<'a> {
-    let robot = &frame.state.robots[index];
-    let rebattle_engine::Robot { x, y, vx, vy, heading, cannon, radar, energy, shot_energy, points, .. } = *robot;
-    let (mut sent, mut received, mut notes) = (Vec::new(), Vec::new(), Vec::new());
-    for line in conversation(frame, index) {
-        match line.kind {
-            LineKind::Sent => sent.push(line.text),
-            LineKind::Received => received.push(line.text),
-            _ => notes.push(line),
+impl EventLine {
+    fn of(event: &LoggedEvent) -> EventLine {
+        let kind = event.kind;
+        EventLine {
+            event: kind.name(),
+            robot: event.robot.map(number_of),
+            by: event.by.map(number_of),
+            value: kind.has_value().then_some(event.value.to_f64()),
+            change: kind.changes_energy().then_some(event.change.to_f64()),
+            energy: kind.changes_energy().then_some(event.energy.to_f64()),
         }
     }
-    let (label, alive) = (&*log.header.robots[index].label, robot.is_alive());
-    RobotLine {
-        robot: index + 1,
-        label,
-        x,
-        y,
-        vx,
-        vy,
-        heading,
-        cannon,
-        radar,
-        energy,
-        shot_energy,
-        alive,
-        points,
-        sent,
-        received,
-        notes,
-    }
 }
 
-impl Wanted {
-    fn concerns(&self, event: &LoggedEvent) -> bool {
-        self.robot.is_none_or(|robot| [event.robot, event.by].contains(&Some(RobotId::at(robot))))
-    }
-}
-
-/// Writes part of a log, and returns what is missing from that part.
-pub fn dump(log: &Log, wanted: &Wanted, out: &mut impl Write) -> Result<Damage> {
-    // Events are recorded, so they need no engine that reproduces the log.
-    let source = if wanted.events && !wanted.messages { Source::Approximate } else { Source::Truth };
-    let robots = wanted.robot.map_or(0..log.header.robots.len(), |robot| robot..robot + 1);
-    let mut playback = Playback::new(log, wanted.selection, source);
-    if source == Source::Approximate {
-        playback = playback.without_messages();
-    }
-    while let Some((frame, _)) = playback.next_frame()? {
-        let (game, tick, time) = (frame.chunk.game(), frame.tick, frame.seconds());
-        let mut events = frame.events.iter().filter(|event| wanted.concerns(event)).map(event_line);
-        if wanted.messages {
-            robots
-                .clone()
-                .flat_map(|robot| conversation(&frame, robot))
-                .try_for_each(|rest| json(out, &Stamped { game, tick, time, rest }))?;
-        }
-        if wanted.events {
-            events.try_for_each(|rest| json(out, &Stamped { game, tick, time, rest }))?;
-        } else if !wanted.messages {
-            let items =
-                |items: &[Item]| items.iter().map(|&Item { id, x, y, energy }| ItemLine { id, x, y, energy }).collect();
-            let shot = |&rebattle_engine::Shot { x, y, vx, vy, energy, owner, id }| ShotLine {
-                id,
-                x,
-                y,
-                vx,
-                vy,
-                energy,
-                owner: number(owner),
-            };
-            let rest = Tick {
-                dt: f64::from(frame.dt_us) / 1e6,
-                robots: robots.clone().map(|robot| robot_line(log, &frame, robot)).collect(),
-                shots: frame.state.shots.iter().map(shot).collect(),
-                cookies: items(&frame.state.cookies),
-                mines: items(&frame.state.mines),
-                events: events.collect(),
-            };
-            json(out, &Stamped { game, tick, time, rest })?;
-        }
-    }
-    playback.finish()
+/// People count robots from 1.
+fn number_of(robot: RobotId) -> usize {
+    robot.index() + 1
 }

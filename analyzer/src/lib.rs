@@ -1,4 +1,8 @@
-//! Reading games back: replay, verification, comparison, statistics, charts, the viewer, and start layouts.
+//! This crate answers questions about logs.
+//!
+//! [`verify`] says whether a log is true, and [`compare`] and [`diff`] say how two runs differ. [`stats`] counts games
+//! into tables, and [`chart`] draws them. [`cut`], [`shrink`] and [`rerun`] help to reproduce a bug, and [`corpus`] keeps
+//! a folder of games as a regression test. [`text_log`] reads and writes the original's files.
 //!
 //! ```
 //! use rebattle_analyzer::verify::{Checks, Verdict, verify_log};
@@ -17,24 +21,23 @@
 
 pub mod chart;
 pub mod compare;
-mod conversation;
+pub mod conversation;
 pub mod corpus;
-mod curve;
+pub mod curve;
 pub mod cut;
 pub mod diff;
 pub mod dump;
 mod error;
-pub mod games;
-pub mod layouts;
-pub mod playback;
+pub mod escape;
+pub mod info;
 pub mod rerun;
-pub mod safe;
 pub mod sequences;
 pub mod shrink;
 pub mod sources;
 pub mod stats;
+pub mod table;
 pub mod text_log;
 pub mod verify;
-pub mod view;
+pub mod words;
 
 pub use error::{Error, Result};

@@ -1,139 +1,221 @@
 //! Feeding a program what one robot of a log received, and comparing its answers with the recorded ones.
 
-use nix::sys::signal::{Signal, killpg};
-use nix::unistd::Pid;
-use rebattle_engine::{Command, Message};
-use rebattle_recorder::{Log, Setup};
-use rebattle_robots::protocol::parse_message;
-use rebattle_robots::{Host, Hosting, NoteKind, Player, Program};
+use rebattle_engine::{HostAct, Input, Message, RobotId};
+use rebattle_host::Program;
+use rebattle_log::{Damage, Frame, GameTick, Log, Moment, Replay, Selection, StateSource};
+use rebattle_recorder::{Setup, Understudy};
 
-use crate::playback::{Moment, Playback, Selection, Source};
 use crate::{Error, Result, sources};
 
-/// A game and a tick.
-pub type When = (u32, u32);
-
-/// What a rerun tells as it goes.
-pub trait Audience {
-    /// Whether to go on.
+/// An observer is told of a rerun as it goes, and can stop it.
+pub trait RerunObserver {
+    /// Says whether to go on.
     fn keep_going(&mut self) -> bool;
-    /// The program wrote this to its standard error.
+    /// Takes what the program wrote to its standard error.
     fn standard_error(&mut self, text: &str);
-    /// The program is stopped before it has seen what it answers on this tick. `SIGCONT` lets it go on.
-    fn paused(&mut self, when: When, process: i32);
+    /// Learns that the program has been stopped before it saw what it answers on this tick. `SIGCONT` lets it go on.
+    fn paused(&mut self, at: GameTick, process: i32);
 }
 
-/// How a rerun went.
+/// This says when to stop the program for a debugger.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pause {
+    /// It is stopped in this game.
+    pub game: u32,
+    /// It is stopped before it sees what it answers on this tick.
+    pub moment: Moment,
+}
+
+/// This is the first tick on which a program answers otherwise than the recorded robot did.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct OtherAnswer {
+    /// The answers are the input of this tick.
+    pub at: GameTick,
+    /// The recorded robot answered this.
+    pub recorded: Vec<Input>,
+    /// The program answered this.
+    pub new: Vec<Input>,
+}
+
+/// This is the end of a program that was not told to exit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Crash {
+    /// It would have forfeited on this tick.
+    pub at: GameTick,
+    /// This says how it ended.
+    pub how: String,
+    /// Whether the recorded robot ended in the same way on the same tick.
+    pub is_recorded: bool,
+}
+
+/// This is how a rerun went.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Rerun {
-    /// How many ticks were fed.
+    /// The program was fed this many ticks.
     pub ticks: u64,
-    /// The first tick on which the answers differ, the recorded ones, and the new ones.
-    pub difference: Option<(When, Vec<Command>, Vec<Command>)>,
-    /// The tick on which the program ended, how, and whether the log has the same.
-    pub crash: Option<(When, String, bool)>,
-    /// Whether some recorded turn had been cut off, so that answers may sit on other ticks.
+    /// This is the first answer that differs, if one does.
+    pub difference: Option<OtherAnswer>,
+    /// This is how the program ended, if it did.
+    pub crash: Option<Crash>,
+    /// Whether some recorded turn had been cut off, so that its answers may sit on later ticks.
     pub had_late_turns: bool,
     /// Whether the moment to pause at came.
     pub has_paused: bool,
 }
 
-/// What the robot itself did in a batch.
-fn answers(batch: &[Command]) -> Vec<Command> {
-    batch.iter().filter(|command| command.is_from_robot() || matches!(command, Command::Exited(_))).cloned().collect()
-}
-
-fn host_messages(batch: &[Command]) -> Vec<Message> {
-    batch
-        .iter()
-        .filter_map(|command| if let Command::Sent(line) = command { parse_message(line) } else { None })
-        .collect()
-}
-
-fn exit(batch: &[Command]) -> Option<String> {
-    batch.iter().find_map(|command| if let Command::Exited(how) = command { Some(how.to_string()) } else { None })
-}
-
-/// Runs `program`, and only that, as the robot at this place in the roster. `pause` is a game and a moment in it.
+/// Runs `program`, and nothing else, in place of one robot of a log.
 pub fn rerun(
     log: &Log,
-    robot: usize,
+    robot: RobotId,
     program: Program,
-    pause: Option<(u32, Moment)>,
-    audience: &mut dyn Audience,
+    pause: Option<Pause>,
+    observer: &mut dyn RerunObserver,
 ) -> Result<Rerun> {
     sources::need_commands(log)?;
-    let (seed, hosting) = (
-        Setup::robot_seed(log.header.seed, log.header.sequence, robot),
-        Hosting { unlimited: true, ..Hosting::default() },
-    );
-    let mut host = Host::new([(&Player::Program(program), seed)], &log.rules, hosting);
-    let mut playback = Playback::new(log, Selection::default(), Source::Engine);
-    let (mut outcome, mut unanswered, mut when) =
-        (Rerun { had_late_turns: log.header.realtime, ..Rerun::default() }, Vec::new(), (0, 0));
-    while let Some((frame, opening)) = playback.next_frame()?.filter(|_| audience.keep_going()) {
-        let (recorded, is_first) = (frame.batches()(robot), when == (0, 0));
-        let start_up = recorded.iter().position(|command| *command == Command::Started).map(|at| recorded.split_at(at));
-        if opening.is_some() && (frame.tick != 0 || frame.chunk.game() != when.0 + 1)
-            || (is_first && start_up.is_none())
-        {
-            return Err(match playback.damage() {
-                damage if !damage.is_none() => Error::Lost { path: log.path().to_owned(), damage: damage.clone() },
-                _ => Error::file(
-                    log.path(),
-                    "it lacks this robot's start-up or earlier ticks, as a clip or a scenario does; use the whole log",
-                ),
-            });
+    let seed = Setup::robot_seed(log.header.seed, log.header.sequence, robot);
+    let mut session = Session {
+        understudy: Understudy::new(program, seed, &log.rules),
+        observer,
+        unanswered: Vec::new(),
+        outcome: Rerun {
+            had_late_turns: log.header.realtime,
+            ..Rerun::default()
+        },
+    };
+    let mut replay = Replay::new(log, Selection::default(), StateSource::Engine);
+    let mut last = GameTick::default();
+    while let Some(frame) = replay.next_frame()? {
+        if !session.observer.keep_going() {
+            break;
         }
-        when = (frame.chunk.game(), frame.tick);
-        if let (Some((game, moment)), Some(process)) = (pause.filter(|_| !outcome.has_paused), host.process_id(0))
-            && game == when.0
-            && moment.is_reached(frame.tick, frame.time_us)
-        {
-            outcome.has_paused = killpg(Pid::from_raw(process), Signal::SIGSTOP).is_ok();
-            audience.paused(when, process);
+        if !follows_on(&frame, robot, last) {
+            return Err(explain_gap(log, replay.damage()));
         }
-
-        host.clear_batches();
-        let turn = start_up.map_or(recorded, |(before, _)| before);
-        host_messages(turn).iter().for_each(|message| host.tell(0, message));
-        if turn.contains(&Command::Disqualified) {
-            host.stop(0);
+        last = frame.at();
+        session.pause_if_due(pause, &frame);
+        session.take_turn(last, Some(frame.batch(robot)))?;
+        if session.outcome.crash.is_some() {
+            return Ok(session.outcome);
         }
-        host.take_turns(|_| &unanswered, &mut || audience.keep_going())?;
-        if let Some((_, start_up)) = start_up.filter(|_| exit(&host.batches()[0]).is_none()) {
-            host.start(&[(0, host_messages(start_up))], &mut || audience.keep_going())?;
-        }
-        outcome.take_in(&mut host, when, Some(recorded), audience);
-        if outcome.crash.is_some() {
-            return Ok(outcome);
-        }
-        unanswered = frame.engine.map_or(&[][..], |game| game.messages(robot)).to_vec();
+        session.unanswered = frame
+            .engine
+            .expect("every tick is simulated")
+            .messages(robot.index())
+            .to_vec();
     }
     // The last messages have no recorded answer, but a robot can still crash on them.
-    host.clear_batches();
-    host.take_turns(|_| &unanswered, &mut || audience.keep_going())?;
-    outcome.take_in(&mut host, when, None, audience);
-    host.finish();
-    match playback.finish()? {
-        damage if damage.is_none() || outcome.difference.is_some() || outcome.crash.is_some() => Ok(outcome),
-        damage => Err(Error::Lost { path: log.path().to_owned(), damage }),
+    session.take_turn(last, None)?;
+    session.understudy.finish();
+
+    let outcome = session.outcome;
+    let damage = replay.finish()?;
+    if !damage.is_none() && outcome.difference.is_none() && outcome.crash.is_none() {
+        return Err(explain_gap(log, &damage));
+    }
+    Ok(outcome)
+}
+
+/// Whether a program that has been fed up to `last` can be fed this frame without missing anything.
+fn follows_on(frame: &Frame, robot: RobotId, last: GameTick) -> bool {
+    let is_first = last == GameTick::default();
+    if is_first && !frame.batch(robot).contains(&HostAct::Started.into()) {
+        return false;
+    }
+    frame.opening.is_none()
+        || frame.at()
+            == GameTick {
+                game: last.game + 1,
+                tick: 0,
+            }
+}
+
+fn explain_gap(log: &Log, damage: &Damage) -> Error {
+    let path = log.path().to_owned();
+    if damage.is_none() {
+        return Error::LacksStartUp { path };
+    }
+    rebattle_log::Error::Lost {
+        path,
+        damage: damage.clone(),
+    }
+    .into()
+}
+
+/// A session is a rerun under way.
+struct Session<'a> {
+    understudy: Understudy,
+    observer: &'a mut dyn RerunObserver,
+    /// The last tick sent these, and the program has yet to see them.
+    unanswered: Vec<Message>,
+    outcome: Rerun,
+}
+
+impl Session<'_> {
+    fn pause_if_due(&mut self, pause: Option<Pause>, frame: &Frame) {
+        if let Some(pause) = pause
+            && !self.outcome.has_paused
+            && pause.game == frame.chunk.game()
+            && pause.moment.is_reached(frame.tick, frame.time_us)
+            && let Some(process) = self.understudy.pause()
+        {
+            self.outcome.has_paused = true;
+            self.observer.paused(frame.at(), process);
+        }
+    }
+
+    /// Has the program answer the last tick's messages, and holds its answer against the recorded one, if there is one.
+    fn take_turn(&mut self, at: GameTick, recorded: Option<&[Input]>) -> Result<()> {
+        let mut keep_going = || self.observer.keep_going();
+        let answer = self
+            .understudy
+            .take_turn(&self.unanswered, recorded.unwrap_or_default(), &mut keep_going)?;
+        for text in &answer.standard_error {
+            self.observer.standard_error(text);
+        }
+        if let Some(how) = exit_in(&answer.batch) {
+            let is_recorded = recorded.and_then(exit_in) == Some(how);
+            self.outcome.crash = Some(Crash {
+                at,
+                how: how.to_owned(),
+                is_recorded,
+            });
+        }
+        // An answer that a stop has cut short is not compared.
+        if let Some(recorded) = recorded
+            && self.observer.keep_going()
+        {
+            self.compare(at, recorded, &answer.batch);
+        }
+        Ok(())
+    }
+
+    fn compare(&mut self, at: GameTick, recorded: &[Input], new: &[Input]) {
+        let outcome = &mut self.outcome;
+        if at.tick > 0 {
+            outcome.ticks += 1;
+        }
+        outcome.had_late_turns |= recorded.contains(&HostAct::Late.into());
+        let recorded = own_deeds(recorded);
+        let new = own_deeds(new);
+        if outcome.difference.is_none() && outcome.crash.is_none() && recorded != new {
+            outcome.difference = Some(OtherAnswer { at, recorded, new });
+        }
     }
 }
 
-impl Rerun {
-    fn take_in(&mut self, host: &mut Host, when: When, recorded: Option<&[Command]>, audience: &mut dyn Audience) {
-        host.take_notes()
-            .filter(|note| note.kind == NoteKind::StandardError)
-            .for_each(|note| audience.standard_error(&note.text));
-        let new = &host.batches()[0];
-        self.crash = exit(new).map(|how| (when, how, recorded.and_then(exit) == exit(new)));
-        if let Some(recorded) = recorded.filter(|_| audience.keep_going()) {
-            self.ticks += u64::from(when.1 > 0);
-            self.had_late_turns |= recorded.contains(&Command::Late);
-            if self.difference.is_none() && self.crash.is_none() && answers(recorded) != answers(new) {
-                self.difference = Some((when, answers(recorded), answers(new)));
-            }
-        }
-    }
+/// Picks out what the robot itself did in a batch: its commands, and its exit.
+fn own_deeds(batch: &[Input]) -> Vec<Input> {
+    let is_own = |input: &&Input| matches!(input, Input::Command(_) | Input::Act(HostAct::Exited(_)));
+    batch.iter().filter(is_own).cloned().collect()
+}
+
+/// Says how the robot's process ended, if it did in this batch.
+fn exit_in(batch: &[Input]) -> Option<&str> {
+    batch.iter().find_map(|input| match input {
+        Input::Act(HostAct::Exited(how)) => Some(&**how),
+        _ => None,
+    })
 }

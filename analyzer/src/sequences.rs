@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-use rebattle_recorder::{Header, TournamentEntry};
+use rebattle_log::{Header, TournamentEntry};
 
 /// A sentence names at most this many runs of sequences.
 const MOST_NAMED: usize = 50;
@@ -20,7 +20,11 @@ impl SequenceId {
     /// Returns `None` if the log is no tournament's.
     pub fn of(header: &Header) -> Option<SequenceId> {
         let tournament = header.tournament?;
-        Some(SequenceId { tournament, number: header.sequence, shared_terms: header.shared_terms() })
+        Some(SequenceId {
+            tournament,
+            number: header.sequence,
+            shared_terms: header.shared_terms(),
+        })
     }
 }
 
@@ -43,12 +47,15 @@ impl SequenceCoverage {
     /// Takes note of a log. Returns false if its sequence has been seen before.
     pub fn admit(&mut self, sequence: Option<SequenceId>) -> bool {
         let Some(sequence) = sequence else { return true };
-        let tournament = self.tournaments.entry(sequence.tournament.id).or_insert_with(|| SeenOfTournament {
-            first: sequence,
-            seen: BTreeSet::new(),
-            repeated: BTreeSet::new(),
-            conflicting: BTreeSet::new(),
-        });
+        let tournament = self
+            .tournaments
+            .entry(sequence.tournament.id)
+            .or_insert_with(|| SeenOfTournament {
+                first: sequence,
+                seen: BTreeSet::new(),
+                repeated: BTreeSet::new(),
+                conflicting: BTreeSet::new(),
+            });
         if sequence.shared_terms != tournament.first.shared_terms {
             tournament.conflicting.insert(sequence.number);
         }
@@ -119,6 +126,9 @@ impl SeenOfTournament {
         let noun = if is_one { "sequence" } else { "sequences" };
         let more = if runs.len() > MOST_NAMED { " and more" } else { "" };
         let TournamentEntry { id, sequences } = self.first.tournament;
-        Some(format!("tournament {id:016x} {fault} {noun} {}{more} (of {sequences})", names.join(", ")))
+        Some(format!(
+            "tournament {id:016x} {fault} {noun} {}{more} (of {sequences})",
+            names.join(", ")
+        ))
     }
 }

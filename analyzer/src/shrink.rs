@@ -9,10 +9,10 @@ use std::time::Duration;
 
 use rebattle_engine::invariants::{self, Invariant};
 use rebattle_engine::{Life, RobotId};
-use rebattle_recorder::{Log, Output, Provenance, Scenario, ScratchFolder};
+use rebattle_log::{Log, Provenance, Selection};
+use rebattle_recorder::{Output, Scenario, ScratchFolder};
 
 use crate::cut::scenario_of;
-use crate::playback::Selection;
 use crate::{Error, Result};
 
 /// The way of failing that is to be kept.
@@ -60,24 +60,37 @@ pub fn shrink(
     keep_going: &mut dyn FnMut(Option<&Scenario>) -> bool,
 ) -> Result<Shrunk> {
     if !command.is_empty() && !command.iter().any(|word| word.to_string_lossy().contains("{}")) {
-        return Err(Error::request("the command has no {} to stand for the candidate log"));
+        return Err(Error::NoPlaceholder);
     }
-    let mut shrinker = Shrinker { command, scratch: ScratchFolder::new()?, keep_going, tries: 0 };
-    let wanted = if command.is_empty() { None } else { shrinker.run(log.path())? };
+    let mut shrinker = Shrinker {
+        command,
+        scratch: ScratchFolder::new()?,
+        keep_going,
+        tries: 0,
+    };
+    let wanted = if command.is_empty() {
+        None
+    } else {
+        shrinker.run(log.path())?
+    };
     if !command.is_empty() && wanted.is_none() {
-        return Err(Error::file(
-            log.path(),
-            "the command does not fail on it in the time allowed, so there is nothing to keep",
-        ));
+        return Err(Error::CommandSucceeds {
+            path: log.path().to_owned(),
+        });
     }
     let (mut games, mut last) = (log.chunks(), None);
-    while let Some(number) = games.next().transpose()?.map(|chunk| chunk.game()).filter(|_| (shrinker.keep_going)(None))
+    while let Some(number) = games
+        .next()
+        .transpose()?
+        .map(|chunk| chunk.game())
+        .filter(|_| (shrinker.keep_going)(None))
     {
         if last.replace(number) != Some(number) && game.is_none_or(|game| game == number) {
             let (mut best, _) = scenario_of(log, Selection::game(number))?;
             best.header.origin = Provenance::Shrunk.into();
-            if let Some(failure) =
-                shrinker.test(&mut best)?.filter(|failure| wanted.is_none_or(|wanted| wanted == *failure))
+            if let Some(failure) = shrinker
+                .test(&mut best)?
+                .filter(|failure| wanted.is_none_or(|wanted| wanted == *failure))
             {
                 shrinker.reduce(&mut best, failure)?;
                 return Ok(Shrunk {
@@ -89,15 +102,20 @@ pub fn shrink(
             }
         }
     }
-    let problem = if command.is_empty() { "breaks an invariant" } else { "makes the command fail in the same way" };
-    Err(Error::file(log.path(), format!("no game of it, simulated afresh and alone, {problem}")))
+    let path = log.path().to_owned();
+    Err(if command.is_empty() {
+        Error::NoGameBreaksInvariant { path }
+    } else {
+        Error::NoGameFailsCommand { path }
+    })
 }
 
 impl Shrinker<'_> {
     /// Runs the command on a log. A run that is cut short counts as no failure.
     fn run(&mut self, log: &Path) -> Result<Option<Failure>> {
         let fill = |word: &OsString| {
-            word.to_str().map_or(word.clone(), |word| word.replace("{}", &log.to_string_lossy()).into())
+            word.to_str()
+                .map_or(word.clone(), |word| word.replace("{}", &log.to_string_lossy()).into())
         };
         let mut command = Command::new(fill(&self.command[0]));
         command
@@ -106,7 +124,9 @@ impl Shrinker<'_> {
             .stdout(Stdio::null())
             .stderr(Stdio::null());
         let command = std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = command.spawn().map_err(rebattle_recorder::Error::io(self.command[0].as_ref()))?;
+        let mut child = command
+            .spawn()
+            .map_err(rebattle_recorder::Error::io(self.command[0].as_ref()))?;
         let mut pause = Duration::from_micros(200);
         while (self.keep_going)(None) {
             if let Some(status) = child.try_wait()? {
@@ -115,7 +135,7 @@ impl Shrinker<'_> {
             std::thread::sleep(pause);
             pause = (pause * 5 / 4).min(Duration::from_millis(20));
         }
-        _ = nix::sys::signal::killpg(nix::unistd::Pid::from_raw(child.id() as i32), nix::sys::signal::SIGKILL);
+        _ = rebattle_host::kill_process_group(child.id() as i32);
         child.wait()?;
         Ok(None)
     }
@@ -124,7 +144,9 @@ impl Shrinker<'_> {
     fn write(&self, candidate: &Scenario) -> Result<std::path::PathBuf> {
         let path = self.scratch.path().join("candidate.rbl");
         _ = std::fs::remove_file(&path);
-        match catch_unwind(AssertUnwindSafe(|| candidate.record(Output::file(&path, true)?, |_| true))) {
+        match catch_unwind(AssertUnwindSafe(|| {
+            candidate.record(Output::file(&path, true)?, |_| true)
+        })) {
             Ok(recorded) => _ = recorded?,
             Err(_) => std::fs::rename(path.with_added_extension("part"), &path)?,
         }
@@ -136,20 +158,22 @@ impl Shrinker<'_> {
         self.tries += 1;
         let (mut last, own_check) = (0, self.command.is_empty());
         let played = catch_unwind(AssertUnwindSafe(|| {
-            candidate.run(|game, dt_us, batches| {
-                last = game.state().game.next_tick();
-                let before = own_check.then(|| game.state().clone());
-                game.step(dt_us, |robot| &batches[robot]);
-                before
-                    .map_or(Ok(()), |before| invariants::check(&before, game))
-                    .map(|()| game.state().check_limits().is_ok())
-            })
+            let mut live = candidate.live_game()?;
+            while candidate.goes_on(live.game()) && live.game().state().check_limits().is_ok() {
+                last = live.game().state().game.next_tick();
+                let before = own_check.then(|| live.game().state().clone());
+                live.step()?;
+                if let Some(Err(violation)) = before.map(|before| invariants::check(&before, live.game())) {
+                    return Ok(Some(violation));
+                }
+            }
+            Ok::<_, Error>(None)
         }));
         candidate.last_tick = Some(last);
-        candidate.orders.retain(|order| order.tick <= last);
+        candidate.script.retain(|order| order.tick <= last);
         Ok(match played {
             _ if !own_check => self.run(&self.write(candidate)?)?,
-            Ok(outcome) => outcome.err().map(|violation| Failure::Invariant(violation.invariant)),
+            Ok(outcome) => outcome?.map(|violation| Failure::Invariant(violation.invariant)),
             Err(_) => Some(Failure::Panic),
         })
     }
@@ -159,21 +183,44 @@ impl Shrinker<'_> {
             (
                 length(it),
                 it.start.robots.len(),
-                it.orders.len(),
+                it.script.len(),
                 it.start.shots.len() + it.start.cookies.len() + it.start.mines.len(),
             )
         };
         loop {
             let before = size(best);
             self.trim(best, failure, |it, ticks| {
-                Some(Scenario { last_tick: Some(it.last_tick? - ticks), ..it.clone() })
+                Some(Scenario {
+                    last_tick: Some(it.last_tick? - ticks),
+                    ..it.clone()
+                })
             })?;
             self.trim(best, failure, start_later)?;
             self.drop_some(best, failure, |it| it.start.robots.len(), without_robots)?;
-            self.drop_some(best, failure, |it| it.orders.len(), |it, range| _ = it.orders.drain(range))?;
-            self.drop_some(best, failure, |it| it.start.shots.len(), |it, range| _ = it.start.shots.drain(range))?;
-            self.drop_some(best, failure, |it| it.start.cookies.len(), |it, range| _ = it.start.cookies.drain(range))?;
-            self.drop_some(best, failure, |it| it.start.mines.len(), |it, range| _ = it.start.mines.drain(range))?;
+            self.drop_some(
+                best,
+                failure,
+                |it| it.script.len(),
+                |it, range| _ = it.script.drain(range),
+            )?;
+            self.drop_some(
+                best,
+                failure,
+                |it| it.start.shots.len(),
+                |it, range| _ = it.start.shots.drain(range),
+            )?;
+            self.drop_some(
+                best,
+                failure,
+                |it| it.start.cookies.len(),
+                |it, range| _ = it.start.cookies.drain(range),
+            )?;
+            self.drop_some(
+                best,
+                failure,
+                |it| it.start.mines.len(),
+                |it, range| _ = it.start.mines.drain(range),
+            )?;
             if size(best) == before {
                 return Ok(());
             }
@@ -228,20 +275,38 @@ impl Shrinker<'_> {
 
 /// The same game, taken up so many ticks later.
 fn start_later(scenario: &Scenario, ticks: u32) -> Option<Scenario> {
-    let skipped = Scenario { last_tick: Some(scenario.start.game.tick + ticks), ..scenario.clone() };
-    let game = skipped.run(|game, dt_us, batches| {
-        game.step(dt_us, |robot| &batches[robot]);
-        Ok::<_, ()>(true)
-    });
-    let start = game.ok().filter(|game| !game.is_over())?.state().clone();
-    let orders = scenario.orders.iter().filter(|order| order.tick > start.game.tick).cloned().collect();
-    Some(Scenario { start, orders, last_tick: scenario.last_tick, ..skipped })
+    let skipped = Scenario {
+        last_tick: Some(scenario.start.game.tick + ticks),
+        ..scenario.clone()
+    };
+    let mut live = skipped.live_game().ok()?;
+    while skipped.goes_on(live.game()) {
+        live.step().ok()?;
+    }
+    if live.is_over() {
+        return None;
+    }
+    let start = live.game().state().clone();
+    let orders = scenario
+        .script
+        .iter()
+        .filter(|order| order.tick > start.game.tick)
+        .cloned()
+        .collect();
+    Some(Scenario {
+        start,
+        script: orders,
+        last_tick: scenario.last_tick,
+        ..skipped
+    })
 }
 
 fn without_robots(scenario: &mut Scenario, dropped: Range<usize>) {
     let shift = |robot: usize| robot + dropped.start - robot.clamp(dropped.start, dropped.end);
     let renumber = |robot: &mut Option<RobotId>| {
-        *robot = robot.filter(|it| !dropped.contains(&it.index())).map(|it| RobotId::at(shift(it.index())))
+        *robot = robot
+            .filter(|it| !dropped.contains(&it.index()))
+            .map(|it| RobotId::at(shift(it.index())))
     };
     let state = &mut scenario.start;
     state.robots.drain(dropped.clone());
@@ -252,10 +317,13 @@ fn without_robots(scenario: &mut Scenario, dropped: Range<usize>) {
     state
         .robots
         .iter_mut()
-        .zip(rebattle_recorder::Header::team_numbers(&scenario.header.robots))
+        .zip(rebattle_log::Header::team_numbers(&scenario.header.robots))
         .for_each(|(robot, team)| robot.team = team);
-    scenario.orders.retain(|order| !dropped.contains(&order.robot));
-    scenario.orders.iter_mut().for_each(|order| order.robot = shift(order.robot));
+    scenario.script.retain(|order| !dropped.contains(&order.robot.index()));
+    scenario
+        .script
+        .iter_mut()
+        .for_each(|order| order.robot = RobotId::at(shift(order.robot.index())));
     if state.robots.iter().all(|robot| robot.life == Life::Gone) {
         state.robots.clear();
     }

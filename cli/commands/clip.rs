@@ -1,10 +1,11 @@
 use std::path::PathBuf;
 
-use rebattle_analyzer::{Result, cut, sources};
+use rebattle_analyzer::{cut, sources};
 use rebattle_recorder::FileFormat;
 
 use super::Out;
 use crate::arguments::{OutputArguments, PartArguments};
+use crate::error::Result;
 use crate::status::Status;
 use crate::writing::announce;
 
@@ -25,7 +26,7 @@ impl Clip {
         let destination = self.output.claim(FileFormat::Log, std::slice::from_ref(&self.log))?;
         let log = sources::open_one(&self.log, None)?;
         let selection = self.part.selection().of_one_game(&log)?;
-        let (damage, _) = cut::clip(&log, selection, log.header.full_detail, destination.open_log()?)?;
+        let damage = cut::clip(&log, selection, cut::Detail::of(&log), destination.open_log()?)?.damage;
         announce(&destination, out)?;
         Ok(Status::of_damage(&self.log, &damage))
     }

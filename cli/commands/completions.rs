@@ -1,9 +1,9 @@
 use std::io::Write;
 
 use clap::CommandFactory;
-use rebattle_analyzer::Result;
 
 use super::Out;
+use crate::error::Result;
 use crate::status::Status;
 
 /// Print a shell's completions

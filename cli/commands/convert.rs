@@ -1,12 +1,14 @@
 use std::path::PathBuf;
 
-use rebattle_analyzer::safe::counted;
 use rebattle_analyzer::text_log::Export;
-use rebattle_analyzer::{Error, Result, cut, sources};
-use rebattle_recorder::{Destination, FileFormat, Log, Scenario};
+use rebattle_analyzer::words::counted;
+use rebattle_analyzer::{cut, sources};
+use rebattle_log::Log;
+use rebattle_recorder::{Destination, FileFormat, Scenario};
 
 use super::Out;
 use crate::arguments::{Detail, OutputArguments, PartArguments};
+use crate::error::{Error, Result};
 use crate::status::Status;
 use crate::terminal::warn;
 use crate::writing::{announce, save};
@@ -30,11 +32,17 @@ pub struct Convert {
 impl Convert {
     pub fn run(self, out: &mut Out) -> Result<Status> {
         let formats = [FileFormat::Log, FileFormat::Toml, FileFormat::TextLog];
-        let Some(format) = formats.into_iter().find(|format| format.is_named_by(&self.output.output)) else {
-            return Err(Error::file(&self.output.output, "expected a name that ends in .rbl, .toml or .log"));
+        let Some(format) = formats
+            .into_iter()
+            .find(|format| format.is_named_by(&self.output.output))
+        else {
+            return Err(Error::file(
+                &self.output.output,
+                "expected a name that ends in .rbl, .toml or .log",
+            ));
         };
         if self.detail.is_some() && format != FileFormat::Log {
-            return Err(Error::request("--detail is for an output that ends in .rbl"));
+            return Err(Error::usage("--detail is for an output that ends in .rbl"));
         }
         let files = self.files()?;
         let destination = self.output.claim(format, &files)?;
@@ -52,7 +60,7 @@ impl Convert {
         if FileFormat::Toml.is_named_by(&self.input) {
             return Ok(Scenario::read(&self.input, |_| Ok(()))?.files);
         }
-        sources::find_logs(std::slice::from_ref(&self.input))
+        Ok(sources::find_logs(std::slice::from_ref(&self.input))?)
     }
 
     fn log(&self) -> Result<Log> {
@@ -64,12 +72,19 @@ impl Convert {
     fn write_log(&self, destination: &Destination) -> Result<Status> {
         let log = self.log()?;
         let output = destination.open_log()?;
-        let full_detail = self.detail.map_or(log.header.full_detail, |detail| detail == Detail::Full);
+        let full_detail = self
+            .detail
+            .map_or(log.header.full_detail, |detail| detail == Detail::Full);
+        let detail = if full_detail {
+            cut::Detail::Full
+        } else {
+            cut::Detail::Compact
+        };
         let damage = match (self.part.game, self.part.ticks) {
             // Copying needs no engine, so it recovers a log of any physics version.
             (None, None) if full_detail == log.header.full_detail => log.recover(output)?,
-            (None, None) => cut::clip(&log, self.part.selection(), full_detail, output)?.0,
-            _ => cut::clip(&log, self.part.selection().of_one_game(&log)?, full_detail, output)?.0,
+            (None, None) => cut::clip(&log, self.part.selection(), detail, output)?.damage,
+            _ => cut::clip(&log, self.part.selection().of_one_game(&log)?, detail, output)?.damage,
         };
         Ok(Status::of_damage(&self.input, &damage))
     }
@@ -87,7 +102,9 @@ impl Convert {
             status = status.max(Status::of_damage(&file, &omissions.damage));
             if omissions.games_after_a_gap > 0 {
                 let games = counted(omissions.games_after_a_gap, "game");
-                warn(&format!("a text log can't show a gap, so what follows one is left out of {games}"));
+                warn(&format!(
+                    "a text log can't show a gap, so what follows one is left out of {games}"
+                ));
             }
         }
         Ok(status)

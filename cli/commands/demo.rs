@@ -3,13 +3,13 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Parser;
-use rebattle_analyzer::Result;
 use rebattle_engine::builtin_arena;
 use rebattle_recorder::files::BUILTIN_PREFIX;
 use rebattle_recorder::{FileFormat, Replace};
 use rebattle_robots::builtin_robot;
 
 use super::Out;
+use crate::error::Result;
 use crate::status::Status;
 use crate::terminal::shown;
 use crate::writing::{default_names, outputs_reading};
@@ -87,9 +87,15 @@ impl Demo {
         let folder = self.output.clone().map_or_else(new_folder, Ok)?;
         self.claim_files(&folder)?;
         for step in STEPS {
-            let words = step.split(' ').chain((self.force && step.starts_with("run")).then_some("--force"));
+            let words = step
+                .split(' ')
+                .chain((self.force && step.starts_with("run")).then_some("--force"));
             let words: Vec<PathBuf> = words.map(|word| argument(word, &folder)).collect();
-            writeln!(out, "$ rebattle {}", Vec::from_iter(words.iter().map(|word| shown(word))).join(" "))?;
+            writeln!(
+                out,
+                "$ rebattle {}",
+                Vec::from_iter(words.iter().map(|word| shown(word))).join(" ")
+            )?;
             out.flush()?;
             let words = std::iter::once(OsString::from("rebattle")).chain(words.into_iter().map(OsString::from));
             match crate::Rebattle::parse_from(words).command.run(out)? {
@@ -97,7 +103,11 @@ impl Demo {
                 failed => return Ok(failed),
             }
         }
-        writeln!(out, "Open {} in a browser to watch the games.", shown(&folder.join("match.html")))?;
+        writeln!(
+            out,
+            "Open {} in a browser to watch the games.",
+            shown(&folder.join("match.html"))
+        )?;
         Ok(Status::Fine)
     }
 }

@@ -2,10 +2,11 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use rebattle_analyzer::chart::comparison_picture;
+use rebattle_analyzer::escape;
 use rebattle_analyzer::sources::open_one;
-use rebattle_analyzer::{Result, safe};
 
 use super::Out;
+use crate::error::Result;
 use crate::status::Status;
 use crate::writing::claim_only_chart;
 
@@ -32,7 +33,7 @@ impl Diff {
         if self.json {
             let mut value = serde_json::json!(diff);
             value["differs"] = diff.differs().into();
-            safe::json(out, &value)?;
+            escape::json(out, &value)?;
         } else {
             write!(out, "{diff}")?;
         }

@@ -2,10 +2,11 @@ use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
 use rebattle_analyzer::dump::{Wanted, dump};
-use rebattle_analyzer::{Error, Result, sources};
+use rebattle_analyzer::sources;
 
 use super::Out;
 use crate::arguments::PartArguments;
+use crate::error::{Error, Result};
 use crate::status::Status;
 
 /// Print a log's ticks, messages or events as JSON Lines
@@ -33,9 +34,20 @@ pub struct Dump {
 impl Dump {
     pub fn run(self, out: &mut Out) -> Result<Status> {
         let log = sources::open_one(&self.log, self.sequence)?;
-        let robot = self.robot.map(|robot| sources::find_robot(&log.header, &robot)).transpose()?;
-        let wanted = Wanted { selection: self.part.selection(), robot, messages: self.messages, events: self.events };
-        match dump(&log, &wanted, out).and_then(|damage| Ok(out.flush().map(|()| damage)?)) {
+        let robot = self
+            .robot
+            .map(|robot| sources::find_robot(&log.header, &robot))
+            .transpose()?;
+        let wanted = Wanted {
+            selection: self.part.selection(),
+            robot,
+            messages: self.messages,
+            events: self.events,
+        };
+        match dump(&log, &wanted, out)
+            .map_err(Error::from)
+            .and_then(|damage| Ok(out.flush().map(|()| damage)?))
+        {
             // The reader, such as `head`, has had all that it wanted.
             Err(Error::Output(cause)) if cause.kind() == ErrorKind::BrokenPipe => Ok(Status::Fine),
             outcome => Ok(Status::of_damage(&self.log, &outcome?)),

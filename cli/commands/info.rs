@@ -1,14 +1,15 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use rebattle_analyzer::games::{GameRecord, each_game};
-use rebattle_analyzer::safe::{self, counted, line};
-use rebattle_analyzer::{Result, sources};
+use rebattle_analyzer::escape::{self, line};
+use rebattle_analyzer::sources;
+use rebattle_analyzer::words::counted;
 use rebattle_engine::{RULES, Rules};
-use rebattle_recorder::{Closing, Log};
+use rebattle_log::{Closing, GameRecord, Log};
 use serde_json::{Value, json};
 
 use super::Out;
+use crate::error::Result;
 use crate::status::Status;
 use crate::table::{Format, RowWriter, row, table};
 use crate::terminal::shown;
@@ -28,7 +29,11 @@ impl Info {
     pub fn run(self, out: &mut Out) -> Result<Status> {
         let mut status = Status::Fine;
         for log in sources::open(&self.log)? {
-            status = status.max(if self.json { as_json(&log, out)? } else { for_people(&log, out)? });
+            status = status.max(if self.json {
+                as_json(&log, out)?
+            } else {
+                for_people(&log, out)?
+            });
         }
         Ok(status)
     }
@@ -41,10 +46,12 @@ fn roster(log: &Log) -> Vec<Value> {
 
 fn as_json(log: &Log, out: &mut Out) -> Result<Status> {
     let (header, mut games) = (&log.header, Vec::new());
-    let damage = each_game(log, |game| {
+    let mut records = log.games();
+    for game in records.by_ref() {
+        let game = &game?;
         let results = (1..).zip(&game.robots).map(|(robot, it)| {
             let known = |value: f64| (it.position > 0).then_some(value);
-            json!({ "robot": robot, "points": known(it.points as f64 / 1e3), "position": (it.position > 0).then_some(it.position), "survival": known(it.survival_us as f64 / 1e6) })
+            json!({ "robot": robot, "points": known(it.points.to_f64()), "position": (it.position > 0).then_some(it.position), "survival": known(it.survival_us as f64 / 1e6) })
         });
         games.push(json!({
             "game": game.number,
@@ -56,10 +63,14 @@ fn as_json(log: &Log, out: &mut Out) -> Result<Status> {
             "finished": game.is_over,
             "results": Vec::from_iter(results),
         }));
-        Ok(())
-    })?;
+    }
+    let damage = records.damage();
     let rules = header.rules.iter().map(|(key, value)| {
-        match RULES.iter().find(|rule| rule.key == key).map(|rule| rule.show(&log.rules)) {
+        match RULES
+            .iter()
+            .find(|rule| rule.key == key)
+            .map(|rule| rule.show(&log.rules))
+        {
             Some(choice) if choice.parse::<f64>().is_err() => (key.to_string(), json!(choice)),
             _ => (key.to_string(), json!(value)),
         }
@@ -69,7 +80,7 @@ fn as_json(log: &Log, out: &mut Out) -> Result<Status> {
         "program_version": header.program_version,
         "physics_version": header.physics_version,
         "origin": header.origin,
-        "seed": safe::json_whole(header.seed),
+        "seed": escape::json_whole(header.seed),
         "sequence": header.sequence,
         "tournament": header.tournament.map(|it| json!({ "id": format!("{:016x}", it.id), "sequences": it.sequences })),
         "detail": if header.full_detail { "full" } else { "compact" },
@@ -82,25 +93,44 @@ fn as_json(log: &Log, out: &mut Out) -> Result<Status> {
         "stopped_early": damage.closing == Some(Closing::Stopped),
         "damage": (!damage.is_none()).then(|| damage.to_string()),
     });
-    safe::json(out, &facts)?;
-    Ok(Status::of_damage(log.path(), &damage))
+    escape::json(out, &facts)?;
+    Ok(Status::of_damage(log.path(), damage))
 }
 
 fn result(log: &Log, game: &GameRecord) -> String {
     const SHOWN: usize = 6;
-    let mut placed: Vec<_> =
-        log.header.robots.iter().zip(&game.robots).filter(|(_, tally)| tally.position > 0).collect();
-    placed.sort_by_key(|(_, tally)| (-tally.points, tally.position));
-    let points =
-        placed.iter().take(SHOWN).map(|(robot, tally)| format!("{} {}", robot.label, tally.points as f64 / 1e3));
+    let mut placed: Vec<_> = log
+        .header
+        .robots
+        .iter()
+        .zip(&game.robots)
+        .filter(|(_, tally)| tally.position > 0)
+        .collect();
+    placed.sort_by_key(|(_, tally)| (-tally.points.0, tally.position));
+    let points = placed
+        .iter()
+        .take(SHOWN)
+        .map(|(robot, tally)| format!("{} {}", robot.label, tally.points.to_f64()));
     let ending = (placed.len() > SHOWN).then(|| "…".into());
-    Vec::from_iter((!game.is_over).then(|| "unfinished".into()).into_iter().chain(points).chain(ending)).join(", ")
+    Vec::from_iter(
+        (!game.is_over)
+            .then(|| "unfinished".into())
+            .into_iter()
+            .chain(points)
+            .chain(ending),
+    )
+    .join(", ")
 }
 
 fn for_people(log: &Log, out: &mut Out) -> Result<Status> {
     let header = &log.header;
     if header.is_from_text() {
-        writeln!(out, "{}: sequence {} of a text log of RealTimeBattle", shown(log.path()), header.sequence)?;
+        writeln!(
+            out,
+            "{}: sequence {} of a text log of RealTimeBattle",
+            shown(log.path()),
+            header.sequence
+        )?;
     } else {
         let (size, program) = (counted(log.size(), "byte"), line(&header.program_version));
         writeln!(
@@ -122,14 +152,40 @@ fn for_people(log: &Log, out: &mut Out) -> Result<Status> {
             if header.competition { ", competition mode" } else { "" }
         )?;
         header.tournament.iter().try_for_each(|it| {
-            writeln!(out, "sequence {} of {} in tournament {:016x}", header.sequence, it.sequences, it.id)
+            writeln!(
+                out,
+                "sequence {} of {} in tournament {:016x}",
+                header.sequence, it.sequences, it.id
+            )
         })?;
-        let changed = RULES.iter().filter(|rule| rule.get(&log.rules) != rule.get(&Rules::default()));
-        let changed: Vec<String> = changed.map(|rule| format!("{}={}", rule.key, rule.show(&log.rules))).collect();
-        writeln!(out, "rules: {}", if changed.is_empty() { "the defaults".into() } else { changed.join(" ") })?;
+        let changed = RULES
+            .iter()
+            .filter(|rule| rule.get(&log.rules) != rule.get(&Rules::default()));
+        let changed: Vec<String> = changed
+            .map(|rule| format!("{}={}", rule.key, rule.show(&log.rules)))
+            .collect();
+        writeln!(
+            out,
+            "rules: {}",
+            if changed.is_empty() {
+                "the defaults".into()
+            } else {
+                changed.join(" ")
+            }
+        )?;
     }
-    let columns = &[("robot", "robot"), ("label", "label"), ("name", "name"), ("team", "team"), ("colour", "colour")];
-    writeln!(out, "\n{}", table(columns, &Vec::from_iter(roster(log).into_iter().map(row))))?;
+    let columns = &[
+        ("robot", "robot"),
+        ("label", "label"),
+        ("name", "name"),
+        ("team", "team"),
+        ("colour", "colour"),
+    ];
+    writeln!(
+        out,
+        "\n{}",
+        table(columns, &Vec::from_iter(roster(log).into_iter().map(row)))
+    )?;
     let columns: [crate::table::Layout; 1] = [&[
         ("game", "game"),
         ("arena", "arena"),
@@ -139,16 +195,21 @@ fn for_people(log: &Log, out: &mut Out) -> Result<Status> {
         ("points", "result"),
     ]];
     let mut games = RowWriter::new(out, Format::Table, &columns);
-    let damage = each_game(log, |game| {
-        let (arena, layout) =
-            (&header.arenas[game.label.arena as usize].name, game.label.layout.map(|layout| u64::from(layout) + 1));
+    let mut records = log.games();
+    for game in records.by_ref() {
+        let game = &game?;
+        let (arena, layout) = (
+            &header.arenas[game.label.arena as usize].name,
+            game.label.layout.map(|layout| u64::from(layout) + 1),
+        );
         let ticks = format!("{}..{}", game.ticks.start, game.ticks.end.saturating_sub(1));
-        games.add(row(json!({ "game": game.number, "arena": arena, "layout": layout, "ticks": ticks, "time": game.time_us.end as f64 / 1e6, "result": result(log, game) })))
-    })?;
+        games.add(row(json!({ "game": game.number, "arena": arena, "layout": layout, "ticks": ticks, "time": game.time_us.end as f64 / 1e6, "result": result(log, game) })))?;
+    }
+    let damage = records.damage();
     games.finish()?;
     if damage.closing == Some(Closing::Stopped) {
         writeln!(out, "the recording was stopped early")?;
     }
     out.flush()?;
-    Ok(Status::of_damage(log.path(), &damage))
+    Ok(Status::of_damage(log.path(), damage))
 }

@@ -3,20 +3,20 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use rebattle_analyzer::chart::layouts_picture;
-use rebattle_analyzer::layouts::{
-    Families, Layout, Map, choose_layouts, play_trial, random_arrangements, spread_points, start_share,
-};
-use rebattle_analyzer::safe::{counted, line, listed};
-use rebattle_analyzer::{Error, Result};
+use rebattle_analyzer::escape::line;
+use rebattle_analyzer::words::{counted, listed};
 use rebattle_engine::math::Vec2;
 use rebattle_engine::{Rules, Starts};
+use rebattle_layouts::{
+    Families, Layout, Map, choose_layouts, layouts_picture, play_trial, random_arrangements, spread_points, start_share,
+};
 use rebattle_recorder::files::{BUILTIN_PREFIX, read_starts, starts_to_toml};
 use rebattle_recorder::{Entrant, FileFormat, Replace, StartsChoice, Venue};
 use serde_json::json;
 
 use super::Out;
 use crate::arguments::RuleArguments;
+use crate::error::{Error, Result};
 use crate::status::Status;
 use crate::table::{row, table};
 use crate::terminal::progress_bar;
@@ -69,8 +69,14 @@ pub struct Layouts {
 
 fn players(text: &str) -> Result<RangeInclusive<usize>, String> {
     let (first, last) = text.split_once("..").unwrap_or((text, text));
-    let range = first.parse::<u16>().ok().zip(last.parse::<u16>().ok()).map(|(first, last)| first.into()..=last.into());
-    range.filter(|range| !range.is_empty()).ok_or("expected a number such as 8, or a range such as 3..16".into())
+    let range = first
+        .parse::<u16>()
+        .ok()
+        .zip(last.parse::<u16>().ok())
+        .map(|(first, last)| first.into()..=last.into());
+    range
+        .filter(|range| !range.is_empty())
+        .ok_or("expected a number such as 8, or a range such as 3..16".into())
 }
 
 fn numbers(points: &[usize]) -> String {
@@ -86,19 +92,38 @@ impl Layouts {
             Some(venue) => venue.files().to_vec(),
             None => vec![self.input.clone().into()],
         };
-        let inputs = inputs.iter().chain(&self.rules.rules).map(PathBuf::as_path).chain(robot.file());
+        let inputs = inputs
+            .iter()
+            .chain(&self.rules.rules)
+            .map(PathBuf::as_path)
+            .chain(robot.file());
         let mut outputs = outputs_reading(inputs)?;
         let replace = Replace::if_forced(self.force);
-        let output = self.output.as_ref().map(|path| outputs.claim(path, FileFormat::Toml, replace)).transpose()?;
-        let chart = self.plot.as_ref().map(|path| claim_chart(&mut outputs, path)).transpose()?;
+        let output = self
+            .output
+            .as_ref()
+            .map(|path| outputs.claim(path, FileFormat::Toml, replace))
+            .transpose()?;
+        let chart = self
+            .plot
+            .as_ref()
+            .map(|path| claim_chart(&mut outputs, path))
+            .transpose()?;
         if self.trials.is_some() && venue.is_none() {
-            return Err(Error::file(self.input.as_ref(), "--trials needs an arena beside it to play in"));
+            return Err(Error::file(
+                self.input.as_ref(),
+                "--trials needs an arena beside it to play in",
+            ));
         }
         let map = Map::new(&starts, venue.as_ref().map(|venue| venue.world().clone()))?;
         let families = Families::of(&map);
         describe(&map, &families, out)?;
 
-        let groups = if self.check { self.judge(&map, &starts)? } else { self.search(&map, &families, out)? };
+        let groups = if self.check {
+            self.judge(&map, &starts)?
+        } else {
+            self.search(&map, &families, out)?
+        };
         let rows = groups.iter().flat_map(|group| (1..).zip(group)).map(|(number, Layout { points, spacing, evenness, territory }): (u32, _)| {
             row(json!({ "players": points.len(), "layout": number, "spacing": spacing, "evenness": evenness, "territory": territory, "points": numbers(points) }))
         });
@@ -113,11 +138,12 @@ impl Layouts {
         write!(out, "\n{}", table(columns, &Vec::from_iter(rows)))?;
 
         if let Some(output) = &output {
-            starts.layouts.extend(
-                groups
-                    .iter()
-                    .map(|group| (group[0].points.len(), group.iter().map(|layout| layout.points.clone()).collect())),
-            );
+            starts.layouts.extend(groups.iter().map(|group| {
+                (
+                    group[0].points.len(),
+                    group.iter().map(|layout| layout.points.clone()).collect(),
+                )
+            }));
             out.flush()?;
             output.write_bytes(starts_to_toml(&starts).as_bytes())?;
             announce(output, out)?;
@@ -132,7 +158,9 @@ impl Layouts {
             announce(chart, out)?;
         }
         if let (Some(games), Some(venue)) = (self.trials, &venue) {
-            groups.iter().try_for_each(|group| self.play(venue, &starts, group, &robot, games, out))?;
+            groups
+                .iter()
+                .try_for_each(|group| self.play(venue, &starts, group, &robot, games, out))?;
         }
         Ok(Status::Fine)
     }
@@ -141,9 +169,15 @@ impl Layouts {
         let options = self.rules.over(Rules::default())?;
         let (file, beside) = (
             Path::new(&self.input),
-            self.input.strip_suffix(".starts.toml").map(|stem| PathBuf::from(format!("{stem}.arena"))),
+            self.input
+                .strip_suffix(".starts.toml")
+                .map(|stem| PathBuf::from(format!("{stem}.arena"))),
         );
-        let own = if self.points.is_some() { StartsChoice::Random } else { StartsChoice::Own };
+        let own = if self.points.is_some() {
+            StartsChoice::Random
+        } else {
+            StartsChoice::Own
+        };
         let venue = match beside.filter(|arena| arena.exists()) {
             Some(arena) => Venue::read(&arena, &options.rules, &own)?,
             None if !self.input.ends_with(".toml") => {
@@ -168,8 +202,9 @@ impl Layouts {
         let wanted = starts.layouts.iter().filter(|(players, layouts)| {
             **players > 1 && !layouts.is_empty() && self.players.as_ref().is_none_or(|it| it.contains(players))
         });
-        let groups: Vec<Vec<Layout>> =
-            wanted.map(|(_, layouts)| layouts.iter().map(|points| map.judge(points)).collect()).collect();
+        let groups: Vec<Vec<Layout>> = wanted
+            .map(|(_, layouts)| layouts.iter().map(|points| map.judge(points)).collect())
+            .collect();
         if groups.is_empty() {
             Err(Error::file(self.input.as_ref(), "it has no such layouts to check"))
         } else {
@@ -179,11 +214,16 @@ impl Layouts {
 
     fn search(&self, map: &Map, families: &Families, out: &mut Out) -> Result<Vec<Vec<Layout>>> {
         let (wanted, usable) = (self.players.clone().unwrap_or(2..=16), map.usable().len());
-        let players: Vec<usize> =
-            wanted.clone().filter(|players| *players <= usable || players == wanted.start()).collect();
+        let players: Vec<usize> = wanted
+            .clone()
+            .filter(|players| *players <= usable || players == wanted.start())
+            .collect();
         let choices = choose_layouts(map, families, &players, self.count.into())?;
         if self.players.is_some() && *wanted.end() > usable {
-            writeln!(out, "no layouts for more than {usable} players: there are no more points")?;
+            writeln!(
+                out,
+                "no layouts for more than {usable} players: there are no more points"
+            )?;
         }
         let unproved: Vec<String> = players
             .iter()
@@ -212,15 +252,21 @@ impl Layouts {
         out: &mut Out,
     ) -> Result<()> {
         let players = layouts[0].points.len();
-        let mut arrangements: Vec<Vec<Vec2>> =
-            layouts.iter().map(|layout| layout.points.iter().map(|&point| starts.points[point]).collect()).collect();
+        let mut arrangements: Vec<Vec<Vec2>> = layouts
+            .iter()
+            .map(|layout| layout.points.iter().map(|&point| starts.points[point]).collect())
+            .collect();
         arrangements.extend(random_arrangements(venue, players, layouts.len().max(8), self.seed)?);
         out.flush()?;
         let bar = progress_bar(arrangements.len() as u64, "arrangements");
         let play = |(number, points): (usize, &Vec<Vec2>)| {
             play_trial(venue, points, robot, games, self.seed.wrapping_add(number as u64)).inspect(|_| bar.inc(1))
         };
-        let trials: Vec<_> = arrangements.par_iter().enumerate().map(play).collect::<Result<_>>()?;
+        let trials: Vec<_> = arrangements
+            .par_iter()
+            .enumerate()
+            .map(play)
+            .collect::<Result<_, _>>()?;
         drop(bar);
 
         let rows = (1..).zip(layouts).zip(&trials).flat_map(|((number, layout), trial): ((u32, _), _)| {
@@ -236,7 +282,14 @@ impl Layouts {
         write!(
             out,
             "{}",
-            table(&[("layout", "layout"), ("point", "point"), ("points a game", "points_mean")], &Vec::from_iter(rows))
+            table(
+                &[
+                    ("layout", "layout"),
+                    ("point", "point"),
+                    ("points a game", "points_mean")
+                ],
+                &Vec::from_iter(rows)
+            )
         )?;
         let [laid_out, random] = <[_; 2]>::from(trials.split_at(layouts.len()))
             .map(|trials| start_share(trials).map_or("none".into(), |share| format!("{:.1}%", 100.0 * share)));
@@ -248,16 +301,32 @@ impl Layouts {
 }
 
 fn describe(map: &Map, families: &Families, out: &mut Out) -> Result<()> {
-    let (points, edges) = (counted(map.places().len() as u64, "point"), counted(map.neighbours().len() as u64, "edge"));
-    writeln!(out, "{points}, {} usable; the neighbour graph has {edges}", map.usable().len())?;
-    for (name, sets) in [("independent sets", &families.independent_sets), ("cliques", &families.cliques)] {
+    let (points, edges) = (
+        counted(map.places().len() as u64, "point"),
+        counted(map.neighbours().len() as u64, "edge"),
+    );
+    writeln!(
+        out,
+        "{points}, {} usable; the neighbour graph has {edges}",
+        map.usable().len()
+    )?;
+    for (name, sets) in [
+        ("independent sets", &families.independent_sets),
+        ("cliques", &families.cliques),
+    ] {
         let sizes = |sets: &Vec<_>| {
-            Vec::from_iter(Families::sizes(sets).iter().map(|(size, count)| format!("{size}: {count}"))).join(", ")
+            Vec::from_iter(
+                Families::sizes(sets)
+                    .iter()
+                    .map(|(size, count)| format!("{size}: {count}")),
+            )
+            .join(", ")
         };
         writeln!(
             out,
             "maximal {name} by size: {}",
-            sets.as_ref().map_or("not enumerated, as there could be too many".into(), sizes)
+            sets.as_ref()
+                .map_or("not enumerated, as there could be too many".into(), sizes)
         )?;
     }
     Ok(())

@@ -2,8 +2,7 @@
 
 use std::io::{BufWriter, Stdout};
 
-use rebattle_analyzer::Result;
-
+use crate::error::Result;
 use crate::status::Status;
 
 /// Standard output.

@@ -2,9 +2,10 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use rebattle_analyzer::chart::{GameChart, SeriesChart, game_picture, series_picture};
-use rebattle_analyzer::{Error, Result, sources};
+use rebattle_analyzer::sources;
 
 use super::Out;
+use crate::error::{Error, Result};
 use crate::status::Status;
 use crate::writing::{announce, claim_chart, outputs_reading};
 
@@ -68,10 +69,19 @@ impl Plot {
     pub fn run(self, out: &mut Out) -> Result<Status> {
         let files = sources::find_logs(&self.paths)?;
         let mut outputs = outputs_reading(&files)?;
-        let charts = self.output.iter().map(|path| claim_chart(&mut outputs, path)).collect::<Result<Vec<_>>>()?;
+        let charts = self
+            .output
+            .iter()
+            .map(|path| claim_chart(&mut outputs, path))
+            .collect::<Result<Vec<_>>>()?;
         let single = match (&files[..], self.game) {
             ([file], Some(game)) => Some((sources::open_one(file, self.sequence)?, game)),
-            (_, Some(_)) => return Err(Error::request(format!("--game needs one log, but there are {}", files.len()))),
+            (_, Some(_)) => {
+                return Err(Error::usage(format!(
+                    "--game needs one log, but there are {}",
+                    files.len()
+                )));
+            }
             ([file], None) => sources::open_one(file, None)
                 .ok()
                 .map(|log| (log.header.first_game, log))
@@ -83,12 +93,16 @@ impl Plot {
             (Some((log, game)), (Some(chart), _)) => game_picture(&log, game, chart, &self.robot)
                 .map(|(picture, damage)| (picture, Status::of_damage(log.path(), &damage)))?,
             (_, (_, Some(chart))) if self.game.is_none() => {
-                let (picture, coverage) =
-                    series_picture(&files, self.paths.iter().any(|path| path.is_dir()), chart, &self.robot)?;
+                let (picture, coverage) = series_picture(
+                    &files,
+                    rebattle_analyzer::stats::Expecting::of(&self.paths),
+                    chart,
+                    &self.robot,
+                )?;
                 (picture, Status::of_coverage(&coverage))
             }
-            (None, _) => return Err(Error::request("that chart is of one game; choose one with --game")),
-            (Some(_), _) => return Err(Error::request("that chart is of all the games; leave out --game")),
+            (None, _) => return Err(Error::usage("that chart is of one game; choose one with --game")),
+            (Some(_), _) => return Err(Error::usage("that chart is of all the games; leave out --game")),
         };
         for chart in &charts {
             picture.save(chart)?;

@@ -2,14 +2,16 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 
-use rebattle_analyzer::playback::{Moment, Selection};
-use rebattle_analyzer::rerun::{Audience, When, rerun};
-use rebattle_analyzer::safe::{counted, line};
-use rebattle_analyzer::{Result, sources};
-use rebattle_engine::Command;
-use rebattle_robots::Program;
+use rebattle_analyzer::escape::line;
+use rebattle_analyzer::rerun::{Crash, OtherAnswer, Pause, RerunObserver, rerun};
+use rebattle_analyzer::sources;
+use rebattle_analyzer::words::counted;
+use rebattle_engine::Input;
+use rebattle_host::Program;
+use rebattle_log::{GameTick, Moment, Selection};
 
 use super::Out;
+use crate::error::Result;
 use crate::signals::Interrupt;
 use crate::status::Status;
 use crate::terminal::{say, warn};
@@ -34,7 +36,7 @@ pub struct Rerun {
     program: Vec<OsString>,
 }
 
-impl Audience for Interrupt {
+impl RerunObserver for Interrupt {
     fn keep_going(&mut self) -> bool {
         Interrupt::keep_going(self)
     }
@@ -43,18 +45,18 @@ impl Audience for Interrupt {
         say(text.trim_end());
     }
 
-    fn paused(&mut self, (game, tick): When, process: i32) {
+    fn paused(&mut self, GameTick { game, tick }: GameTick, process: i32) {
         say(&format!(
             "paused before game {game}, tick {tick}: process {process}\nattach with `gdb -p {process}`; go on with `kill -CONT -- -{process}`"
         ));
     }
 }
 
-fn shown(commands: &[Command]) -> String {
+fn shown(commands: &[Input]) -> String {
     if commands.is_empty() {
         "nothing".into()
     } else {
-        line(&Vec::from_iter(commands.iter().map(Command::to_string)).join("; ")).into_owned()
+        line(&Vec::from_iter(commands.iter().map(Input::to_string)).join("; ")).into_owned()
     }
 }
 
@@ -62,13 +64,30 @@ impl Rerun {
     pub fn run(self, out: &mut Out) -> Result<Status> {
         let (log, mut interrupt) = (sources::open_one(&self.log, None)?, Interrupt::catch()?);
         let robot = sources::find_robot(&log.header, &self.robot)?;
-        let game =
-            || Selection { game: self.game, ..Selection::default() }.of_one_game(&log).map(|it| it.game.unwrap_or(1));
-        let pause = self.pause_at.map(|moment| game().map(|game| (game, moment))).transpose()?;
-        let program = Program { path: self.program[0].clone().into(), arguments: self.program[1..].to_vec() };
+        let game = || {
+            Selection {
+                game: self.game,
+                ..Selection::default()
+            }
+            .only_game(&log)
+        };
+        let pause = self
+            .pause_at
+            .map(|moment| game().map(|game| Pause { game, moment }))
+            .transpose()?;
+        let program = Program {
+            path: self.program[0].clone().into(),
+            arguments: self.program[1..].to_vec(),
+        };
         let outcome = rerun(&log, robot, program, pause, &mut interrupt)?;
 
-        if let Some(((game, tick), recorded, new)) = &outcome.difference {
+        if let Some(OtherAnswer {
+            at: GameTick { game, tick },
+            recorded,
+            new,
+            ..
+        }) = &outcome.difference
+        {
             writeln!(
                 out,
                 "the answers first differ in game {game} at tick {tick}\n  recorded: {}\n  now:      {}",
@@ -76,15 +95,27 @@ impl Rerun {
                 shown(new)
             )?;
             if outcome.had_late_turns {
-                writeln!(out, "  the log has turns that the clock cut off, so its answers may sit on later ticks")?;
+                writeln!(
+                    out,
+                    "  the log has turns that the clock cut off, so its answers may sit on later ticks"
+                )?;
             }
         }
         match &outcome.crash {
-            Some(((game, tick), how, is_recorded)) => {
+            Some(Crash {
+                at: GameTick { game, tick },
+                how,
+                is_recorded,
+                ..
+            }) => {
                 writeln!(
                     out,
                     "the program {how} in game {game} at tick {tick}, {}",
-                    if *is_recorded { "as in the log" } else { "which the log does not have" }
+                    if *is_recorded {
+                        "as in the log"
+                    } else {
+                        "which the log does not have"
+                    }
                 )?;
             }
             None if outcome.difference.is_none() => {
@@ -95,10 +126,12 @@ impl Rerun {
         if pause.is_some() && !outcome.has_paused {
             warn("the moment to pause at was never reached");
         }
-        Ok(interrupt.status().max(if outcome.difference.is_some() || outcome.crash.is_some() {
-            Status::Differs
-        } else {
-            Status::Fine
-        }))
+        Ok(interrupt
+            .status()
+            .max(if outcome.difference.is_some() || outcome.crash.is_some() {
+                Status::Differs
+            } else {
+                Status::Fine
+            }))
     }
 }

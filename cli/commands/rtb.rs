@@ -1,15 +1,16 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use rebattle_analyzer::playback::Selection;
+use rebattle_analyzer::sources;
 use rebattle_analyzer::text_log::{self, Export};
-use rebattle_analyzer::{Error, Result, sources};
+use rebattle_log::Selection;
 use rebattle_recorder::{Destination, FileFormat, Outputs, Replace, ScratchFolder};
 
 use super::Out;
 use super::tournament::Tournament;
 use super::view::{claim_page, write_page};
 use crate::arguments::{PlayArguments, RuleArguments};
+use crate::error::{Error, Result};
 use crate::signals::Interrupt;
 use crate::status::Status;
 use crate::terminal::{say, shown};
@@ -79,11 +80,16 @@ struct Files {
 impl Files {
     /// Writes every file that can be written, so that one failure doesn't cost the others.
     fn write(&self, export: &Export) -> Status {
-        let write = |destination: &Option<Destination>, fill: &dyn Fn(&mut dyn Write) -> Result<()>| {
-            let outcome = destination.as_ref().map_or(Ok(()), |destination| save(destination, fill));
+        let write = |destination: &Option<Destination>,
+                     fill: &dyn Fn(&mut dyn Write) -> rebattle_analyzer::Result<()>| {
+            let outcome = destination
+                .as_ref()
+                .map_or(Ok(()), |destination| save(destination, fill));
             outcome.map_or_else(Status::of_error, |()| Status::Fine)
         };
-        let log = write(&self.log, &|file| export.write_log(Selection::default(), file).map(drop));
+        let log = write(&self.log, &|file| {
+            export.write_log(Selection::default(), file).map(drop)
+        });
         let messages = write(&self.messages, &|file| export.write_messages(file));
         let statistics = write(&self.statistics, &|file| export.write_statistics(file));
         log.max(messages).max(statistics)
@@ -93,9 +99,11 @@ impl Files {
 impl Rtb {
     pub fn run(self, out: &mut Out) -> Result<Status> {
         match (&self.replay, &self.tournament_file) {
-            _ if self.version => {
-                writeln!(out, "rebattle {}, playing the game of RealTimeBattle 1.0.9", env!("CARGO_PKG_VERSION"))?
-            }
+            _ if self.version => writeln!(
+                out,
+                "rebattle {}, playing the game of RealTimeBattle 1.0.9",
+                env!("CARGO_PKG_VERSION")
+            )?,
             (Some(log), _) => return replay(log, out),
             (None, file) => return self.play(file.clone().unwrap_or_default()),
         }
@@ -104,9 +112,9 @@ impl Rtb {
 
     fn claim_files(&self, outputs: &mut Outputs) -> Result<Files> {
         let mut claim = |path: &Option<PathBuf>, format| match path {
-            Some(path) if path == Path::new("-") || path == Path::new("STDOUT") => {
-                outputs.claim(Path::new("/dev/stdout"), format, Replace::AllButLogs).map(Some)
-            }
+            Some(path) if path == Path::new("-") || path == Path::new("STDOUT") => outputs
+                .claim(Path::new("/dev/stdout"), format, Replace::AllButLogs)
+                .map(Some),
             Some(path) => outputs.claim(path, format, Replace::AllButLogs).map(Some),
             None => Ok(None),
         };
@@ -117,27 +125,49 @@ impl Rtb {
         if log.as_ref().is_some_and(Destination::is_standard_output) {
             messages.take_if(|messages| messages.is_standard_output());
             if statistics.as_ref().is_some_and(Destination::is_standard_output) {
-                return Err(Error::request("the log could not be read with the statistics after it; give -s a file"));
+                return Err(Error::usage(
+                    "the log could not be read with the statistics after it; give -s a file",
+                ));
             }
         }
-        Ok(Files { log, messages, statistics })
+        Ok(Files {
+            log,
+            messages,
+            statistics,
+        })
     }
 
     fn play(&self, file: String) -> Result<Status> {
-        let own_options = std::env::home_dir().map(|home| home.join(".rtbrc")).filter(|file| file.exists());
+        let own_options = std::env::home_dir()
+            .map(|home| home.join(".rtbrc"))
+            .filter(|file| file.exists());
         let debug_level = self.debug_level.or(self.debug_mode.then_some(5));
-        let rules = RuleArguments { rules: self.option_file.clone().or(own_options), set: Vec::new(), debug_level };
-        let play =
-            PlayArguments { rules, seed: self.seed, competition: self.competition_mode, ..PlayArguments::default() };
+        let rules = RuleArguments {
+            rules: self.option_file.clone().or(own_options),
+            set: Vec::new(),
+            debug_level,
+        };
+        let play = PlayArguments {
+            rules,
+            seed: self.seed,
+            competition: self.competition_mode,
+            ..PlayArguments::default()
+        };
         let interrupt = Interrupt::catch()?;
         let folder = ScratchFolder::new()?;
-        let command = Tournament { field: vec![file], play, output: folder.path().into(), ..Tournament::default() };
+        let command = Tournament {
+            field: vec![file],
+            play,
+            output: folder.path().into(),
+            ..Tournament::default()
+        };
         let (tournament, mut outputs) = command.prepare()?;
         let files = self.claim_files(&mut outputs)?;
 
         // Whatever ends play, the sequences that were finished are written.
-        let mut status =
-            command.play(&tournament, &outputs, &interrupt).map_or_else(Status::of_error, |()| Status::Fine);
+        let mut status = command
+            .play(&tournament, &outputs, &interrupt)
+            .map_or_else(Status::of_error, |()| Status::Fine);
         let finished = rebattle_recorder::Tournament::finished_logs(folder.path())?;
         if !finished.is_empty() {
             say(&format!("seed {}", tournament.seed()));
@@ -155,10 +185,18 @@ fn replay(path: &Path, out: &mut Out) -> Result<Status> {
         sources::open(path)?
     };
     let stem = if is_standard_input { Path::new("replay") } else { path };
-    let mut outputs = outputs_reading([if is_standard_input { Path::new("/dev/stdin") } else { path }])?;
+    let mut outputs = outputs_reading([if is_standard_input {
+        Path::new("/dev/stdin")
+    } else {
+        path
+    }])?;
     let mut pages = Vec::new();
     for log in &logs {
-        let extension = if logs.len() > 1 { format!("{}.html", log.header.sequence) } else { "html".into() };
+        let extension = if logs.len() > 1 {
+            format!("{}.html", log.header.sequence)
+        } else {
+            "html".into()
+        };
         pages.push(claim_page(&mut outputs, &stem.with_added_extension(extension))?);
     }
     let mut status = Status::Fine;

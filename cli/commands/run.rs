@@ -1,15 +1,16 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use rebattle_analyzer::games::each_game;
-use rebattle_analyzer::safe::counted;
+use rebattle_analyzer::sources;
 use rebattle_analyzer::stats::Stats;
-use rebattle_analyzer::{Error, Result, sources};
+use rebattle_analyzer::words::counted;
 use rebattle_engine::Rules;
-use rebattle_recorder::{Entrant, Log, Output, Replace, Scenario, Sequence, Venue};
+use rebattle_log::Log;
+use rebattle_recorder::{Entrant, Output, Replace, ScenarioDraft, Sequence, Venue};
 
 use super::Out;
 use crate::arguments::{Detail, PlayArguments, entrants};
+use crate::error::{Error, Result};
 use crate::signals::Interrupt;
 use crate::status::Status;
 use crate::table::{STANDINGS, table};
@@ -64,7 +65,10 @@ impl Run {
         use rebattle_recorder::Error::{BeingRecorded, Exists, Io, IsInput, NotPlainFile, UnfinishedLog};
         let outputs = outputs_reading(inputs.chain(self.play.rules.rules.as_deref()))?;
         if let Some(path) = &self.output {
-            return Ok((path.clone(), outputs.claim_recording(path, Replace::if_forced(self.force))?));
+            return Ok((
+                path.clone(),
+                outputs.claim_recording(path, Replace::if_forced(self.force))?,
+            ));
         }
         for path in default_names("battle", ".rbl") {
             match outputs.claim_recording(&path, Replace::Nothing) {
@@ -81,7 +85,9 @@ impl Run {
 
     /// Returns the log's name.
     fn play_scenario(&self, file: &Path, interrupt: &Interrupt) -> Result<PathBuf> {
-        let mut scenario = Scenario::read(file, |options| self.play.rules.apply(options))?;
+        let mut draft = ScenarioDraft::read(file)?;
+        self.play.rules.apply(draft.options_mut())?;
+        let mut scenario = draft.finish()?;
         scenario.header.full_detail = self.play.detail == Some(Detail::Full);
         let (path, output) = self.claim_log(scenario.files.iter().map(PathBuf::as_path))?;
         scenario.record(output, |_| interrupt.keep_going())?;
@@ -90,12 +96,19 @@ impl Run {
 
     /// Returns the log's name, unless the run was stopped before there was one.
     fn play_robots(&self, interrupt: &Interrupt) -> Result<Option<PathBuf>> {
-        let like = self.like.as_ref().map(|path| sources::open_one(path, None)).transpose()?;
+        let like = self
+            .like
+            .as_ref()
+            .map(|path| sources::open_one(path, None))
+            .transpose()?;
         like.iter().try_for_each(sources::need_commands)?;
-        let options = self.play.rules.over(like.as_ref().map_or_else(Rules::default, |log| log.rules.clone()))?;
+        let options = self
+            .play
+            .rules
+            .over(like.as_ref().map_or_else(Rules::default, |log| log.rules.clone()))?;
         let entrants = entrants(&self.robots, &options)?;
         if entrants.len() < 2 {
-            return Err(Error::request("a game needs at least two robots; add one, such as idle"));
+            return Err(Error::usage("a game needs at least two robots; add one, such as idle"));
         }
         let venues = match like.as_ref().filter(|_| self.play.arena.is_empty()) {
             Some(log) => Venue::all_of(log, &options.rules)?
@@ -118,11 +131,16 @@ impl Run {
         }
         sequence.check()?;
         let arena_files = setup.venues.iter().flat_map(Venue::files).map(PathBuf::as_path);
-        let inputs = entrants.iter().filter_map(Entrant::file).chain(arena_files).chain(self.like.as_deref());
+        let inputs = entrants
+            .iter()
+            .filter_map(Entrant::file)
+            .chain(arena_files)
+            .chain(self.like.as_deref());
         let (path, output) = self.claim_log(inputs)?;
         let bar = progress_bar(setup.games.into(), "games");
-        let played =
-            sequence.on_game(&|game| bar.set_position(game.into())).play(output, &mut || interrupt.keep_going());
+        let played = sequence
+            .on_game(&|game| bar.set_position(game.into()))
+            .play(output, &mut || interrupt.keep_going());
         drop(bar);
         let played = played?;
         played.incidents.iter().for_each(|incident| warn(&incident.to_string()));
@@ -132,17 +150,26 @@ impl Run {
 
 fn summarise(path: &Path, out: &mut Out) -> Result<()> {
     let (log, mut stats, mut games, mut ticks) = (Log::open(path)?, Stats::default(), 0, 0);
-    each_game(&log, |game| {
+    for game in log.games() {
+        let game = &game?;
         (games, ticks) = (games + 1, ticks + u64::from(game.played()));
         if game.is_whole() {
             stats.add(&log, game);
         }
-        Ok(())
-    })?;
+    }
     let rows = stats.rows();
     if !rows.is_empty() {
         out.write_all(table(STANDINGS, &rows).as_bytes())?;
     }
-    let (games, ticks, bytes) = (counted(games, "game"), counted(ticks, "tick"), counted(log.size(), "byte"));
-    Ok(writeln!(out, "recorded {}: {games}, {ticks}, {bytes}, seed {}", shown(path), log.header.seed)?)
+    let (games, ticks, bytes) = (
+        counted(games, "game"),
+        counted(ticks, "tick"),
+        counted(log.size(), "byte"),
+    );
+    Ok(writeln!(
+        out,
+        "recorded {}: {games}, {ticks}, {bytes}, seed {}",
+        shown(path),
+        log.header.seed
+    )?)
 }

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish};
-use rebattle_analyzer::safe::counted;
 use rebattle_analyzer::shrink::{Failure, length, shrink};
-use rebattle_analyzer::{Result, sources};
+use rebattle_analyzer::sources;
+use rebattle_analyzer::words::counted;
 use rebattle_recorder::{FileFormat, Scenario};
 
 use super::Out;
 use crate::arguments::OutputArguments;
+use crate::error::Result;
 use crate::signals::Interrupt;
 use crate::status::Status;
 use crate::terminal::shown;
@@ -40,7 +41,7 @@ fn size(scenario: &Scenario) -> String {
     let counts = [
         (scenario.start.robots.len(), "robot"),
         (length(scenario) as usize, "tick"),
-        (scenario.orders.len(), "command"),
+        (scenario.script.len(), "command"),
     ];
     counts.map(|(count, noun)| counted(count as u64, noun)).join(", ")
 }
@@ -54,7 +55,8 @@ impl Shrink {
         let deadline = Instant::now() + Duration::from_secs(self.time_limit.into());
         let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
         let mut keep_going = |best: Option<&Scenario>| {
-            best.into_iter().for_each(|best| spinner.set_message(format!("down to {}", size(best))));
+            best.into_iter()
+                .for_each(|best| spinner.set_message(format!("down to {}", size(best))));
             interrupt.keep_going() && Instant::now() < deadline
         };
         // Candidates on which the engine panics are expected.
@@ -73,7 +75,10 @@ impl Shrink {
         };
         let (game, ticks) = (
             shrunk.scenario.header.first_game,
-            (shrunk.scenario.start.game.next_tick(), shrunk.scenario.last_tick.unwrap_or(0)),
+            (
+                shrunk.scenario.start.game.next_tick(),
+                shrunk.scenario.last_tick.unwrap_or(0),
+            ),
         );
         writeln!(
             out,

@@ -2,13 +2,12 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use rebattle_analyzer::Result;
-use rebattle_analyzer::games::{GameRecord, Progress};
 use rebattle_analyzer::sources::find_logs;
-use rebattle_analyzer::stats::{Baseline, Grouping, game_rows, survey};
-use rebattle_recorder::Log;
+use rebattle_analyzer::stats::{Baseline, Expecting, Grouping, Survey, game_rows};
+use rebattle_log::{GameRecord, Log};
 
 use super::Out;
+use crate::error::Result;
 use crate::status::Status;
 use crate::table::{Format, Layout, RowWriter, STANDINGS};
 
@@ -101,9 +100,13 @@ const CHANGES: Layout = &[
 
 /// Goes through the whole games in some paths, and reports what is missing.
 fn each_game(paths: &[PathBuf], mut each: impl FnMut(&Log, &GameRecord) -> Result<()>) -> Result<Status> {
-    let each =
-        |log: &Log, progress: Progress| if let Progress::Game(game) = progress { each(log, game) } else { Ok(()) };
-    Ok(Status::of_coverage(&survey(find_logs(paths)?, paths.iter().any(|path| path.is_dir()), each)?))
+    let mut survey = Survey::new(find_logs(paths)?);
+    while let Some(log) = survey.next_log()? {
+        for game in survey.whole_games(&log) {
+            each(&log, &game?)?;
+        }
+    }
+    Ok(Status::of_coverage(&survey.finish(Expecting::of(paths))?))
 }
 
 impl Stats {
@@ -127,7 +130,9 @@ impl Stats {
                 (status, stats.rows())
             }
             None if self.baseline.is_empty() => (
-                each_game(&self.paths, |log, game| game_rows(log, game).try_for_each(|row| writer.add(row)))?,
+                each_game(&self.paths, |log, game| {
+                    game_rows(log, game).try_for_each(|row| writer.add(row))
+                })?,
                 Vec::new(),
             ),
             None => {
@@ -138,7 +143,10 @@ impl Stats {
                         Ok(())
                     })
                 };
-                (read(&self.paths, true)?.max(read(&self.baseline, false)?), baseline.rows())
+                (
+                    read(&self.paths, true)?.max(read(&self.baseline, false)?),
+                    baseline.rows(),
+                )
             }
         };
         let has_means = !rows.is_empty();

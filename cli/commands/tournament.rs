@@ -2,17 +2,16 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rebattle_analyzer::games::Progress;
-use rebattle_analyzer::safe::counted;
-use rebattle_analyzer::stats::{Stats, survey};
-use rebattle_analyzer::{Error, Result};
+use rebattle_analyzer::stats::{Expecting, Stats, Survey};
+use rebattle_analyzer::words::counted;
 use rebattle_engine::Rules;
+use rebattle_host::HostError;
 use rebattle_recorder::files::TournamentFile;
 use rebattle_recorder::{Outputs, Shard};
-use rebattle_robots::HostError;
 
 use super::Out;
 use crate::arguments::{Jobs, PlayArguments, entrants};
+use crate::error::{Error, Result};
 use crate::signals::Interrupt;
 use crate::status::Status;
 use crate::table::{STANDINGS, table};
@@ -54,14 +53,19 @@ fn count_or_all(text: &str) -> Result<Count, String> {
     if ["all", "*"].contains(&text) {
         Ok(Count(None))
     } else {
-        text.parse().map(|count| Count(Some(count))).map_err(|_| "expected a number, or all".into())
+        text.parse()
+            .map(|count| Count(Some(count)))
+            .map_err(|_| "expected a number, or all".into())
     }
 }
 
 fn shard(text: &str) -> Result<Shard, String> {
-    let shard = text
-        .split_once('/')
-        .and_then(|(number, count)| Some(Shard { number: number.parse().ok()?, count: count.parse().ok()? }));
+    let shard = text.split_once('/').and_then(|(number, count)| {
+        Some(Shard {
+            number: number.parse().ok()?,
+            count: count.parse().ok()?,
+        })
+    });
     shard
         .filter(|shard| (1..=shard.count).contains(&shard.number))
         .ok_or("expected K/N with K from 1 to N, such as 2/8".into())
@@ -70,10 +74,10 @@ fn shard(text: &str) -> Result<Shard, String> {
 /// Says how to go on after an error that stopped a tournament midway.
 fn advice_after(error: &Error) -> Option<&'static str> {
     match error {
-        Error::Input(rebattle_recorder::Error::Host(HostError::Shortage(_))) => {
+        Error::Recorder(rebattle_recorder::Error::Host(HostError::Shortage(_))) => {
             Some("no spoilt game is kept; run the same command again, with fewer --jobs or higher limits")
         }
-        Error::Input(rebattle_recorder::Error::RobotChanged { .. }) => {
+        Error::Recorder(rebattle_recorder::Error::RobotChanged { .. }) => {
             Some("no game of the new version is kept; put the old file back to go on, or choose another folder")
         }
         _ => None,
@@ -116,7 +120,11 @@ impl Tournament {
         if file.venues.is_empty() || !self.play.arena.is_empty() {
             file.venues = self.play.venues(&options)?;
         }
-        let seed = if self.play.seed.is_none() { rebattle_recorder::Tournament::seed_in(&self.output)? } else { None };
+        let seed = if self.play.seed.is_none() {
+            rebattle_recorder::Tournament::seed_in(&self.output)?
+        } else {
+            None
+        };
         let setup = self.play.setup(&options, file.venues, seed, file.games)?;
         if (setup.games as usize) < setup.venues.len() {
             warn(&format!(
@@ -154,7 +162,7 @@ impl Tournament {
             ));
         }
         if share == 0 {
-            return Err(Error::request(format!(
+            return Err(Error::usage(format!(
                 "shard {} has nothing to play: there are only {}",
                 shard.number,
                 counted(schedule.sequences.into(), "sequence")
@@ -169,8 +177,10 @@ impl Tournament {
         self.jobs.start()?;
         let mut incidents = tournament.play(&self.output, outputs, shard, interrupt.flag(), progress)?;
         drop(bar);
-        incidents.sort_by_key(|(sequence, incident)| (*sequence, incident.game, incident.tick));
-        incidents.iter().for_each(|(sequence, incident)| warn(&format!("{incident} of sequence {sequence}")));
+        incidents.sort_by_key(|(sequence, incident)| (*sequence, incident.first));
+        incidents
+            .iter()
+            .for_each(|(sequence, incident)| warn(&format!("{incident} of sequence {sequence}")));
         if let kept @ 1.. = kept.into_inner() {
             say(&format!("kept {} from before", counted(kept, "finished sequence")));
         }
@@ -179,19 +189,28 @@ impl Tournament {
 
     fn write_standings(&self, tournament: &rebattle_recorder::Tournament, out: &mut Out) -> Result<Status> {
         let (sequences, mut stats) = (tournament.sequences(self.shard.unwrap_or(Shard::ALL)), Stats::default());
-        let coverage = survey(
-            sequences.clone().map(|sequence| tournament.log_path(&self.output, sequence)),
-            false,
-            |log, progress| {
-                if let Progress::Game(game) = progress {
-                    stats.add(log, game);
-                }
-                Ok(())
-            },
-        )?;
+        let mut survey = Survey::new(
+            sequences
+                .clone()
+                .map(|sequence| tournament.log_path(&self.output, sequence)),
+        );
+        while let Some(log) = survey.next_log()? {
+            for game in survey.whole_games(&log) {
+                stats.add(&log, &game?);
+            }
+        }
+        let coverage = survey.finish(Expecting::OnlyTheseLogs)?;
         out.write_all(table(STANDINGS, &stats.rows()).as_bytes())?;
-        let (sequences, games) = (counted(sequences.count() as u64, "sequence"), counted(coverage.games, "game"));
-        writeln!(out, "recorded {}: {sequences}, {games}, seed {}", shown(&self.output), tournament.seed())?;
+        let (sequences, games) = (
+            counted(sequences.count() as u64, "sequence"),
+            counted(coverage.games, "game"),
+        );
+        writeln!(
+            out,
+            "recorded {}: {sequences}, {games}, seed {}",
+            shown(&self.output),
+            tournament.seed()
+        )?;
         Ok(Status::of_coverage(&coverage))
     }
 }

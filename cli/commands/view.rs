@@ -1,11 +1,12 @@
 use std::path::{Path, PathBuf};
 
-use rebattle_analyzer::playback::Selection;
-use rebattle_analyzer::{Error, Result, sources, view};
-use rebattle_recorder::{Destination, FileFormat, Log, Outputs, Replace};
+use rebattle_analyzer::sources;
+use rebattle_log::{Log, Selection};
+use rebattle_recorder::{Destination, FileFormat, Outputs, Replace};
 
 use super::Out;
 use crate::arguments::PartArguments;
+use crate::error::{Error, Result};
 use crate::status::Status;
 use crate::writing::{announce, outputs_reading};
 
@@ -38,17 +39,24 @@ impl View {
 
 /// Claims the file for a page. A page replaces only what has a page's name, so that a slip of the hand costs nothing.
 pub fn claim_page(outputs: &mut Outputs, path: &Path) -> Result<Destination> {
-    let replace = if FileFormat::Page.is_named_by(path) { Replace::AllButLogs } else { Replace::Nothing };
-    outputs.claim(path, FileFormat::Page, replace).map_err(|error| match error {
-        rebattle_recorder::Error::Exists { path } => {
-            Error::file(&path, "it exists, and is not a page; expected a name that ends in .html")
-        }
-        other => other.into(),
-    })
+    let replace = if FileFormat::Page.is_named_by(path) {
+        Replace::AllButLogs
+    } else {
+        Replace::Nothing
+    };
+    outputs
+        .claim(path, FileFormat::Page, replace)
+        .map_err(|error| match error {
+            rebattle_recorder::Error::Exists { path } => Error::file(
+                &path,
+                "it exists, and is not a page; expected a name that ends in .html",
+            ),
+            other => other.into(),
+        })
 }
 
 pub fn write_page(log: &Log, selection: Selection, destination: &Destination) -> Result<Status> {
-    let (page, damage) = view::page(log, selection)?;
+    let (page, damage) = rebattle_viewer::page(log, selection)?;
     destination.write_bytes(page.as_bytes())?;
     Ok(Status::of_damage(log.path(), &damage))
 }

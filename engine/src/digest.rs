@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x4};
 
 use crate::fields::Record;
-use crate::state::{Progress, State};
+use crate::state::{GameProgress, State};
 
 const LONGEST_RECORD: usize = 64;
 
@@ -20,7 +20,12 @@ pub fn fold(hash: u64, word: u64) -> u64 {
 /// changes the sum.
 #[inline(always)]
 pub(crate) fn fold_words(hash: u64, words: &[u64]) -> u64 {
-    fold(hash, words.iter().fold(0, |sum: u64, word| sum.rotate_left(19).wrapping_add(*word)))
+    fold(
+        hash,
+        words
+            .iter()
+            .fold(0, |sum: u64, word| sum.rotate_left(19).wrapping_add(*word)),
+    )
 }
 
 /// Takes rows into four running sums. Every step can be undone, so a change to any one word changes its sum.
@@ -50,13 +55,21 @@ impl State {
 
     #[inline(always)]
     pub(crate) fn digest_with<S: Simd>(&self, simd: S) -> u64 {
-        let State { game, robots, shots, cookies, mines } = self;
-        let counts =
-            u64x4::load_array(simd, [robots.len(), shots.len(), cookies.len(), mines.len()].map(|count| count as u64));
+        let State {
+            game,
+            robots,
+            shots,
+            cookies,
+            mines,
+        } = self;
+        let counts = u64x4::load_array(
+            simd,
+            [robots.len(), shots.len(), cookies.len(), mines.len()].map(|count| count as u64),
+        );
         let sums = add_rows(simd, add_rows(simd, counts, robots), shots);
         let sums = add_rows(simd, add_rows(simd, sums, cookies), mines);
         // These words have only just been stored one by one, and a vector load would have to wait for them.
-        let mut progress = [0; Progress::WORDS];
+        let mut progress = [0; GameProgress::WORDS];
         game.write(&mut progress);
         fold_words(fold_words(0, &progress), &sums.to_array())
     }

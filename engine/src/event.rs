@@ -1,21 +1,24 @@
-//! What happened in a tick, for charts, statistics and reports.
+//! This module defines events, which tell charts, statistics and reports what happened in a tick.
 
 use crate::digest::fold_words;
 use crate::state::RobotId;
 
+/// Declares [`EventKind`] from a list of its variants and their names.
 macro_rules! event_kinds {
     ($($(#[$doc:meta])* $variant:ident = $name:literal,)*) => {
-        /// What an [`Event`] is. Logs hold places in this list, so new ones go at the end.
+        /// This says what an [`Event`] is. Logs hold indexes into this list, so new kinds go at the end.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum EventKind { $($(#[$doc])* $variant,)* }
 
         impl EventKind {
-            /// Every kind.
+            /// This lists every kind, in order.
             pub const ALL: &[EventKind] = &[$(EventKind::$variant),*];
 
-            /// Its name in reports and in a scenario's `expect`.
+            /// Returns the kind's name in reports and in a scenario's `expect`.
             pub fn name(self) -> &'static str {
-                [$($name),*][self as usize]
+                match self {
+                    $(EventKind::$variant => $name,)*
+                }
             }
         }
     };
@@ -26,7 +29,7 @@ event_kinds! {
     ShotFired = "shot-fired",
     /// `robot` was hit by a shot of `by`.
     ShotHit = "shot-hit",
-    /// `robot` collided with `by`. There is one for each of the two.
+    /// `robot` collided with `by`. Each of the two robots gets such an event.
     RobotCollision = "robot-collision",
     /// `robot` bounced off a wall.
     WallCollision = "wall-collision",
@@ -63,54 +66,69 @@ event_kinds! {
 }
 
 impl EventKind {
-    /// Whether its `change` and `energy` mean something.
+    /// Returns whether `change` and `energy` mean something in an event of this kind. Such kinds are listed first.
     pub fn changes_energy(self) -> bool {
         self <= EventKind::EnergyChange
     }
 
-    /// Whether its `value` means something.
+    /// Returns whether `value` means something in an event of this kind.
     pub fn has_value(self) -> bool {
         use EventKind::*;
-        matches!(self, ShotFired | Death | Survival | Points | CookieAppears | MineAppears)
+        matches!(
+            self,
+            ShotFired | Death | Survival | Points | CookieAppears | MineAppears
+        )
     }
 
-    /// Whether its `by` means something.
+    /// Returns whether `by` means something in an event of this kind.
     pub fn has_by(self) -> bool {
         matches!(self, EventKind::ShotHit | EventKind::RobotCollision | EventKind::Death)
     }
 }
 
-/// One thing that happened. [`EventKind`] says what the fields mean; the others are zero or `None`.
+/// An event is one thing that happened. [`EventKind`] says which fields mean something; the others are zero or `None`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Event {
-    /// What happened.
+    /// This says what happened.
     pub kind: EventKind,
-    /// To whom.
+    /// This is the robot that it happened to.
     pub robot: Option<RobotId>,
-    /// Who caused it.
+    /// This is the robot that caused it.
     pub by: Option<RobotId>,
-    /// Points, or the energy of a shot, a cookie or a mine.
+    /// This is a number of points, or the energy of a shot, a cookie or a mine.
     pub value: f64,
-    /// How much the robot's energy changed.
+    /// The robot's energy changed by this much.
     pub change: f64,
-    /// The robot's energy afterwards.
+    /// This is the robot's energy afterwards.
     pub energy: f64,
 }
 
 impl Event {
-    /// An event with nothing more to say.
+    /// Returns an event whose other fields are zero or `None`.
     pub fn new(kind: EventKind, robot: Option<RobotId>) -> Event {
-        Event { kind, robot, by: None, value: 0.0, change: 0.0, energy: 0.0 }
+        Event {
+            kind,
+            robot,
+            by: None,
+            value: 0.0,
+            change: 0.0,
+            energy: 0.0,
+        }
     }
 
-    /// An event of the robot at this place in the roster.
+    /// Returns an event of the robot with this index.
     pub fn of(kind: EventKind, robot: usize) -> Event {
         Event::new(kind, Some(RobotId::at(robot)))
     }
 
+    /// Takes the event into a tick's digest.
     pub(crate) fn fold_into(&self, hash: u64) -> u64 {
-        let number = |robot| u64::from(RobotId::number_of(robot));
-        let head = (self.kind as u64) << 32 | number(self.robot) << 16 | number(self.by);
-        fold_words(hash, &[head, self.value.to_bits(), self.change.to_bits(), self.energy.to_bits()])
+        let robot = u64::from(RobotId::number_of(self.robot));
+        let by = u64::from(RobotId::number_of(self.by));
+        let head = (self.kind as u64) << 32 | robot << 16 | by;
+        fold_words(
+            hash,
+            &[head, self.value.to_bits(), self.change.to_bits(), self.energy.to_bits()],
+        )
     }
 }

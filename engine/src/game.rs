@@ -8,10 +8,12 @@ use crate::command::Command;
 use crate::digest::fold;
 use crate::event::Event;
 use crate::index::Bodies;
+use crate::input::{Input, InputRef};
 use crate::leeway::Room;
 use crate::message::{Message, Object};
 use crate::random::{Purpose, Stream};
 use crate::state::{Life, Phase, State};
+use crate::state_check::StateError;
 use crate::tick::Outlook;
 use crate::world::World;
 
@@ -58,21 +60,43 @@ impl Output {
 }
 
 impl Game {
-    /// Takes up a game from any state.
-    pub fn new(world: Arc<World>, state: State) -> Game {
+    /// Takes up a game from any state, or says why the engine can't play that state.
+    pub fn new(world: Arc<World>, state: State) -> Result<Game, StateError> {
+        state.check()?;
+        Ok(Game::unchecked(world, state))
+    }
+
+    pub(crate) fn unchecked(world: Arc<World>, state: State) -> Game {
         let (rules, progress) = (world.rules(), &state.game);
-        let radii = [rules.robot_radius, rules.shot_radius, 0.0, rules.cookie_radius, rules.mine_radius];
+        let radii = [
+            rules.robot_radius,
+            rules.shot_radius,
+            0.0,
+            rules.cookie_radius,
+            rules.mine_radius,
+        ];
         let bodies = (state.robots.iter())
             .map(|robot| (Object::Robot, (robot.life != Life::Gone).then(|| robot.centre())))
             .chain(state.shots.iter().map(|shot| (Object::Shot, Some(shot.centre()))))
-            .chain(state.cookies.iter().map(|cookie| (Object::Cookie, Some(cookie.centre()))))
+            .chain(
+                state
+                    .cookies
+                    .iter()
+                    .map(|cookie| (Object::Cookie, Some(cookie.centre()))),
+            )
             .chain(state.mines.iter().map(|mine| (Object::Mine, Some(mine.centre()))));
         Game {
-            output: Output { inboxes: vec![Vec::new(); state.robots.len()], ..Output::default() },
+            output: Output {
+                inboxes: vec![Vec::new(); state.robots.len()],
+                ..Output::default()
+            },
             bodies: Bodies::new(radii, bodies),
             cookie_stream: Stream::after(progress.seed, Purpose::Cookies, progress.cookie_draws),
             mine_stream: Stream::after(progress.seed, Purpose::Mines, progress.mine_draws),
-            seated: state.seats().filter(|&robot| state.robots[robot].life != Life::Gone).collect(),
+            seated: state
+                .seats()
+                .filter(|&robot| state.robots[robot].life != Life::Gone)
+                .collect(),
             rooms: vec![Room::UNKNOWN; state.robots.len()],
             outlooks: vec![Outlook::UNKNOWN; state.robots.len()],
             world,
@@ -88,9 +112,22 @@ impl Game {
 
     /// Plays the next tick, `dt_us` microseconds long, and returns the digest of its state, messages and events.
     ///
-    /// `batch` gives the commands of the robot at a place in the roster. Tick 0 takes no time: it obeys start-up
+    /// `commands` gives the commands of the robot at an index in the roster. Tick 0 takes no time: it obeys start-up
     /// commands and announces the game. Once the game is over, nothing more happens.
-    pub fn step<'a>(&mut self, dt_us: u32, batch: impl Fn(usize) -> &'a [Command]) -> u64 {
+    pub fn step<'a>(&mut self, dt_us: u32, commands: impl Fn(usize) -> &'a [Command]) -> u64 {
+        self.step_with(dt_us, commands)
+    }
+
+    /// Plays the next tick as [`Game::step`] does, from batches that hold the host's acts as well as commands.
+    #[inline]
+    pub fn step_with_acts<'a>(&mut self, dt_us: u32, batches: impl Fn(usize) -> &'a [Input]) -> u64 {
+        self.step_with(dt_us, batches)
+    }
+
+    fn step_with<'a, T: 'a>(&mut self, dt_us: u32, batches: impl Fn(usize) -> &'a [T]) -> u64
+    where
+        InputRef<'a>: From<&'a T>,
+    {
         self.output.inboxes.iter_mut().for_each(Vec::clear);
         self.output.events.clear();
         self.output.hash = 0;
@@ -99,8 +136,9 @@ impl Game {
         if self.state.game.phase != Phase::Over {
             for seat in 0..self.seated.len() {
                 let robot = self.seated[seat];
-                if let commands @ [_, ..] = batch(robot) {
-                    self.obey(robot, commands);
+                let batch = batches(robot);
+                if !batch.is_empty() {
+                    self.obey(robot, batch.iter().map(InputRef::from));
                 }
             }
         }
@@ -141,12 +179,19 @@ impl Game {
     fn announce(&mut self) {
         self.state.game.phase = Phase::Playing;
         for &robot in &self.seated {
-            self.output.send(robot, Message::GameStarts);
-            self.output.send(robot, Message::RobotsLeft(self.seated.len() as u32));
-            for (option, value) in (0..).zip(self.world.rules().game_options()) {
-                self.output.send(robot, Message::GameOption { option, value });
+            for message in self.announcement() {
+                self.output.send(robot, message);
             }
         }
+    }
+
+    /// Returns the messages that announce the game to a robot. Tick 0 sends them; a robot that joins later needs them too.
+    pub fn announcement(&self) -> impl Iterator<Item = Message> + use<> {
+        let opening = [Message::GameStarts, Message::RobotsLeft(self.seated.len() as u32)];
+        let options = (0..).zip(self.world.rules().game_options());
+        opening
+            .into_iter()
+            .chain(options.map(|(option, value)| Message::GameOption { option, value }))
     }
 
     /// The rules and the arena.

@@ -21,7 +21,12 @@ pub(crate) struct Room {
 }
 
 impl Room {
-    pub const UNKNOWN: Room = Room { middle: vec2(0.0, 0.0), radius_squared: 0.0, beside: None, padded_size: 0.0 };
+    pub const UNKNOWN: Room = Room {
+        middle: vec2(0.0, 0.0),
+        radius_squared: 0.0,
+        beside: None,
+        padded_size: 0.0,
+    };
 
     /// The first wall that a robot touches, and the room that it has round its way.
     #[inline(always)]
@@ -30,7 +35,10 @@ impl Room {
         let (mut beside, mut least) = (None, f64::INFINITY);
         let clearance = world.index.near(
             simd,
-            Area { middle, reach: reach + BESIDE * sweep.size },
+            Area {
+                middle,
+                reach: reach + BESIDE * sweep.size,
+            },
             #[inline(always)]
             |wall| {
                 world.sweep_at(wall, sweep, &mut first);
@@ -43,15 +51,33 @@ impl Room {
             },
         );
         // Testing that wall on every move would be a waste once the robot has left it, so this room is kept small.
-        let most = if beside.is_some() { 2.0 * sweep.size + reach } else { f64::INFINITY };
+        let most = if beside.is_some() {
+            2.0 * sweep.size + reach
+        } else {
+            f64::INFINITY
+        };
         let radius = max(min(clearance - sweep.size, most), 0.0);
         let padded_size = padded(sweep.size, middle.taxicab() + 2.0 * radius);
         // A room that is too large would seldom be found out by a robot's going to its very edge.
         #[cfg(test)]
-        for (_, wall) in world.arena().walls.iter().enumerate().filter(|(wall, _)| beside != Some(*wall)) {
+        for (_, wall) in world
+            .arena()
+            .walls
+            .iter()
+            .enumerate()
+            .filter(|(wall, _)| beside != Some(*wall))
+        {
             assert!(radius == 0.0 || !wall.shape.overlaps(middle, (sweep.size + radius) * (1.0 - 1e-12)));
         }
-        (first, Room { middle, radius_squared: radius * radius, beside, padded_size })
+        (
+            first,
+            Room {
+                middle,
+                radius_squared: radius * radius,
+                beside,
+                padded_size,
+            },
+        )
     }
 
     /// The first wall that a robot touches, if its way is all in the room.
@@ -85,14 +111,26 @@ pub(crate) struct Flight {
 }
 
 impl Flight {
-    pub const UNKNOWN: Flight = Flight { until_us: 0, speed: 0.0, padded_size: 0.0 };
+    pub const UNKNOWN: Flight = Flight {
+        until_us: 0,
+        speed: 0.0,
+        padded_size: 0.0,
+    };
 
     /// The first wall that a shot touches in a sweep that starts at game time `start_us`, and its flight from then on.
     #[inline(always)]
     pub fn survey<S: Simd>(simd: S, world: &World, sweep: Sweep, start_us: u64) -> (Contact, Flight) {
-        let Sweep { from, velocity, size, within } = sweep;
-        let ((range, slack), speed, direction) =
-            (world.index.range_and_slack(from, size), velocity.length(), velocity.unit());
+        let Sweep {
+            from,
+            velocity,
+            size,
+            within,
+        } = sweep;
+        let ((range, slack), speed, direction) = (
+            world.index.range_and_slack(from, size),
+            velocity.length(),
+            velocity.unit(),
+        );
         let (mut way, mut first) = (range, Contact::none_within(within));
         world.index.along(
             simd,
@@ -109,7 +147,14 @@ impl Flight {
             },
         );
         let until_us = start_us + u64::from((way / speed * 1e6) as u32);
-        (first, Flight { until_us, speed, padded_size: padded(size, from.taxicab() + 2.0 * way) })
+        (
+            first,
+            Flight {
+                until_us,
+                speed,
+                padded_size: padded(size, from.taxicab() + 2.0 * way),
+            },
+        )
     }
 
     /// An area that holds a shot on a step of its flight that takes `dt`.

@@ -27,6 +27,7 @@ mod event;
 pub mod fields;
 mod game;
 mod index;
+mod input;
 pub mod invariants;
 mod leeway;
 pub mod limits;
@@ -36,22 +37,27 @@ pub mod random;
 mod rules;
 mod start;
 mod state;
+mod state_check;
 mod sweep;
 #[cfg(test)]
 mod tests;
 pub mod text;
 mod tick;
+mod verb;
 mod world;
 
 pub use arena::{Arc, Arena, BUILTIN_ARENAS, Boundary, BuiltinArena, Line, Shape, Wall, builtin_arena};
-pub use command::{Arguments, BODY, CANNON, Command, RADAR, Text, VERBS, Verb};
+pub use command::{BODY, CANNON, Command, RADAR, Text};
 pub use digest::fold;
 pub use event::{Event, EventKind};
 pub use game::Game;
+pub use input::{HostAct, Input};
 pub use message::{Message, Object, Warning};
-pub use rules::{RULES, Rule, Rules, Scoring};
-pub use start::{Deal, NoRoom, Starts};
-pub use state::{Item, Life, Phase, Progress, Robot, RobotId, Shot, State, Turn, TurnMode};
+pub use rules::{RULES, Rule, RuleError, Rules, Scoring};
+pub use start::{Deal, NoRoom, StartPointError, Starts};
+pub use state::{GameProgress, Item, Life, Phase, Robot, RobotId, Rotation, RotationMode, Shot, State};
+pub use state_check::StateError;
+pub use verb::{Arguments, VERBS, Verb};
 pub use world::World;
 
 /// What a tick computes. Raise it with every change that moves one bit of a state, a message, an event or a digest.

@@ -8,7 +8,7 @@ use crate::game::Game;
 use crate::math::{Vec2, vec2};
 use crate::message::Object;
 use crate::random::{Purpose, Stream};
-use crate::state::{Progress, Robot, State};
+use crate::state::{GameProgress, Robot, State};
 use crate::world::World;
 
 /// How many places are tried for one robot.
@@ -37,13 +37,25 @@ pub struct Deal {
 }
 
 /// The arena is too small for the robots.
-#[derive(Debug, thiserror::Error)]
-#[error("no room for robot {} of {robots}; expected a larger floor inside the boundary, or fewer robots (try --set arena_scale=2)", placed + 1)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("no room for robot {} of {robots}; expected a larger floor inside the boundary, or fewer robots", placed + 1)]
 pub struct NoRoom {
     /// How many found a place.
     pub placed: usize,
     /// How many there are.
     pub robots: usize,
+}
+
+/// This says why no robot can start on a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum StartPointError {
+    /// The point is beyond the boundary, or in sight of an exclusion point.
+    #[error("is outside the arena")]
+    Outside,
+    /// A robot on the point would touch a wall.
+    #[error("is in a wall, or too near one for a robot")]
+    InWall,
 }
 
 impl World {
@@ -53,12 +65,12 @@ impl World {
     }
 
     /// Says why no robot can start on a point, given in the units of the arena's file.
-    pub fn check_start_point(&self, point: Vec2) -> Result<(), &'static str> {
+    pub fn check_start_point(&self, point: Vec2) -> Result<(), StartPointError> {
         let point = point * self.arena().scale;
         if !self.arena().boundary.contains(point) || self.is_outside(point) {
-            Err("is outside the arena")
+            Err(StartPointError::Outside)
         } else if self.touches_wall(point, self.start_size()) {
-            Err("is in a wall, or too near one for a robot")
+            Err(StartPointError::InWall)
         } else {
             Ok(())
         }
@@ -74,7 +86,9 @@ impl Game {
         starts: Option<&Starts>,
     ) -> Result<(Game, Option<Deal>), NoRoom> {
         let mut stream = Stream::new(seed, Purpose::Placement);
-        let layouts = starts.and_then(|starts| starts.layouts.get(&robots)).filter(|layouts| !layouts.is_empty());
+        let layouts = starts
+            .and_then(|starts| starts.layouts.get(&robots))
+            .filter(|layouts| !layouts.is_empty());
         let deal = layouts.map(|layouts| {
             let layout = stream.below(layouts.len());
             let mut points = layouts[layout].clone();
@@ -82,7 +96,16 @@ impl Game {
             Deal { layout, points }
         });
         let (size, scale, energy) = (world.start_size(), world.arena().scale, world.rules().start_energy);
-        let mut game = Game::new(world, State { game: Progress { seed, ..Progress::default() }, ..State::default() });
+        let mut game = Game::unchecked(
+            world,
+            State {
+                game: GameProgress {
+                    seed,
+                    ..GameProgress::default()
+                },
+                ..State::default()
+            },
+        );
         for placed in 0..robots {
             let centre = match deal.as_ref().zip(starts) {
                 Some((deal, starts)) => {
@@ -91,16 +114,23 @@ impl Game {
                 None => game.find_room(&mut stream, size, ATTEMPTS),
             };
             let centre = centre.ok_or(NoRoom { placed, robots })?;
-            game.state.robots.push(Robot::new(centre, stream.between(0.0, TAU), energy));
+            game.state
+                .robots
+                .push(Robot::new(centre, stream.between(0.0, TAU), energy));
             game.bodies.push(Object::Robot, centre);
         }
-        Ok((Game::new(game.world, game.state), deal))
+        Ok((Game::unchecked(game.world, game.state), deal))
     }
 
     /// The first of some uniform places in the boundary that has room for a disc.
     pub(crate) fn find_room(&self, stream: &mut Stream, size: f64, attempts: usize) -> Option<Vec2> {
         let area = self.world.arena().boundary;
-        let place = |_| vec2(stream.between(area.low.x, area.high.x), stream.between(area.low.y, area.high.y));
+        let place = |_| {
+            vec2(
+                stream.between(area.low.x, area.high.x),
+                stream.between(area.low.y, area.high.y),
+            )
+        };
         (0..attempts).map(place).find(|place| self.has_room(*place, size))
     }
 }

@@ -86,7 +86,10 @@ impl Game {
             );
         }
         #[cfg(test)]
-        assert_eq!(first, self.plain_sweep(sweep.course(), sweep.size, sweep.within, itself));
+        assert_eq!(
+            first,
+            self.plain_sweep(sweep.course(), sweep.size, sweep.within, itself)
+        );
         first.found()
     }
 
@@ -114,7 +117,10 @@ impl Game {
             },
         );
         #[cfg(test)]
-        assert_eq!(first, self.plain_sweep(Course::ray(from, direction), 0.0, RADAR_RANGE, itself));
+        assert_eq!(
+            first,
+            self.plain_sweep(Course::ray(from, direction), 0.0, RADAR_RANGE, itself)
+        );
         first.found()
     }
 
@@ -180,11 +186,17 @@ impl Game {
 
     fn plain_sweep(&self, course: Course, size: f64, within: f64, itself: Body) -> Contact {
         let discs = self.every_body().filter(|body| *body != itself);
-        let discs =
-            discs.map(|body| (body, disc_time(self.centre(body), self.bodies.radius(body.kind()) + size, course)));
+        let discs = discs.map(|body| {
+            (
+                body,
+                disc_time(self.centre(body), self.bodies.radius(body.kind()) + size, course),
+            )
+        });
         let walls = self.world.arena().walls.iter().enumerate();
         let walls = walls.map(|(index, wall)| (Body::new(Object::Wall, index), wall.shape.time(course, size)));
-        let touches = discs.chain(walls).filter_map(|(body, time)| Some(Contact { time: time?, body }));
+        let touches = discs
+            .chain(walls)
+            .filter_map(|(body, time)| Some(Contact { time: time?, body }));
         // Of equals, `min_by` keeps the first: the older one.
         let order = |contact: &Contact| (contact.time, contact.body.kind() as u8);
         let first = touches

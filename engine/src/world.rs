@@ -29,7 +29,12 @@ impl World {
     }
 
     pub(crate) fn from_arena(rules: Rules, arena: Arena) -> World {
-        World { index: WallIndex::new(&arena), rules, arena, level: Level::new() }
+        World {
+            index: WallIndex::new(&arena),
+            rules,
+            arena,
+            level: Level::new(),
+        }
     }
 
     /// The rules.
@@ -57,7 +62,10 @@ impl World {
 
     /// Whether the point has a line of sight to an exclusion point.
     pub fn is_outside(&self, point: Vec2) -> bool {
-        self.arena.exclusion_points.iter().any(|&excluded| self.is_clear(point, excluded, 0.0))
+        self.arena
+            .exclusion_points
+            .iter()
+            .any(|&excluded| self.is_clear(point, excluded, 0.0))
     }
 
     /// Whether a disc can be placed here, as far as the walls go.
@@ -67,12 +75,23 @@ impl World {
 
     /// Whether a disc gets straight from one point to the other without touching a wall.
     pub fn is_clear(&self, from: Vec2, to: Vec2, size: f64) -> bool {
-        self.first_wall(Sweep { from, velocity: to - from, size, within: 1.0 }).body == Body::NONE
+        self.first_wall(Sweep {
+            from,
+            velocity: to - from,
+            size,
+            within: 1.0,
+        })
+        .body
+            == Body::NONE
     }
 
     /// The first wall that a moving disc touches.
     pub(crate) fn first_wall(&self, sweep: Sweep) -> Contact {
-        let way = (sweep.from, sweep.velocity.unit(), sweep.velocity.length() * sweep.within);
+        let way = (
+            sweep.from,
+            sweep.velocity.unit(),
+            sweep.velocity.length() * sweep.within,
+        );
         let mut first = Contact::none_within(sweep.within);
         let test = |wall| self.sweep_at(wall, sweep, &mut first);
         dispatch!(self.level, simd => self.index.along(simd, way, sweep.size, usize::MAX, test));

@@ -13,7 +13,9 @@ static NAME: LazyLock<String> = LazyLock::new(|| std::env::var("READER").expect(
 
 /// Puts the reader's samples where the fuzzer starts from.
 fn sow() {
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus").join(&*NAME);
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("corpus")
+        .join(&*NAME);
     for (number, sample) in readers::samples(&NAME).into_iter().enumerate() {
         std::fs::write(folder.join(format!("sample-{number}")), sample).expect("the corpus folder exists");
     }

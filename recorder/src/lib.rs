@@ -1,4 +1,7 @@
-//! Rebattle's replay log (`.rbl`), the files that people type, and playing games and tournaments into logs.
+//! This crate plays games into logs, and reads the files that people type.
+//!
+//! A [`LiveGame`] is one game that its caller steps. A [`Sequence`] plays a series of them between the same robots, a
+//! [`Tournament`] plays many sequences into a folder, and a [`Scenario`] plays one that is written down.
 //!
 //! ```
 //! use rebattle_engine::Rules;
@@ -15,33 +18,22 @@
 //! # Ok::<(), rebattle_recorder::Error>(())
 //! ```
 
-mod chunks;
-mod dealer;
 mod error;
 pub mod files;
-mod format;
-mod incidents;
-mod log;
+pub mod limits;
+mod live;
 mod output;
 mod scenario;
 mod sequence;
 mod tournament;
-mod writer;
 
-pub use chunks::{Chunks, Damage};
-pub use dealer::Dealer;
 pub use error::{Error, Result};
-pub use files::{Entrant, StartsChoice, Venue};
-pub use format::{
-    ArenaEntry, Chunk, Closing, Details, EventList, FORMAT_VERSION, GameLabel, Header, Inputs, LoggedEvent, Origin,
-    PlayerEntry, Provenance, RobotEntry, TournamentEntry, limits,
-};
-pub use incidents::Incident;
-pub use log::Log;
+pub use files::{Entrant, ScenarioDraft, StartsChoice, Venue};
+pub use live::{Answer, Incident, LiveGame, Played, Script, ScriptLine, Seat, TickLength, Understudy};
 pub use output::{
     Destination, FileFormat, Output, Outputs, Replace, ScratchFolder, is_text_log, remove_temporaries_before_exit,
 };
-pub use scenario::{Order, Scenario};
-pub use sequence::{Played, Sequence, Setup};
+pub use rebattle_log::Log;
+pub use scenario::{Scenario, ScriptedInput};
+pub use sequence::{Sequence, Setup};
 pub use tournament::{Schedule, Shard, Tournament};
-pub use writer::Writer;

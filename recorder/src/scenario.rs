@@ -1,100 +1,116 @@
-//! A game as a start state and its inputs: what a scenario file, a clip and a shrunk case all are.
+//! A game as a start state and its input: what a scenario file, a clip and a shrunk case all are.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use rebattle_engine::{Command, EventKind, Game, State, World};
+use rebattle_engine::{EventKind, Game, Input, RobotId, State, StateError, World};
+use rebattle_host::Hosting;
+use rebattle_log::{Closing, GameLabel, Header, Provenance, Writer};
 
-use crate::format::{Closing, GameLabel, Header, Provenance};
-use crate::{Error, Output, Result, Writer};
+use crate::live::{KillPolicy, Lineup};
+use crate::{Error, LiveGame, Output, Result, Script, ScriptLine, Seat, TickLength};
 
-/// One command of a scenario.
+/// This is one line of a scenario's script.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Order {
-    /// The tick at whose start it takes effect.
+pub struct ScriptedInput {
+    /// The input takes effect at the start of this tick.
     pub tick: u32,
-    /// The robot's place in the roster.
-    pub robot: usize,
-    /// The command.
-    pub command: Command,
+    /// It goes into this robot's batch.
+    pub robot: RobotId,
+    /// This is the command, or the act of the host.
+    pub input: Input,
 }
 
-/// A game that needs no robots, because all that they say is written down.
+/// A scenario is a game that needs no robots, because all that they say is written down.
 #[derive(Clone, Debug)]
 pub struct Scenario {
-    /// The header of its log, with one arena and one game.
+    /// This is the header of its log, with one arena and one game.
     pub header: Header,
-    /// The rules and that arena.
+    /// This holds the rules and that arena.
     pub world: Arc<World>,
-    /// The state before its first tick.
+    /// This is the state before its first tick.
     pub start: State,
-    /// The commands, by tick.
-    pub orders: Vec<Order>,
-    /// From each of these ticks on, ticks are so many microseconds long. Before, they are `update_interval`.
-    pub steps: Vec<(u32, u32)>,
-    /// The tick after which recording stops, if the game is not over by then.
+    /// This is every robot's input, in the order of the ticks.
+    pub script: Vec<ScriptedInput>,
+    /// These change the length of ticks, which is `update_interval` until the first of them.
+    pub tick_lengths: Vec<TickLength>,
+    /// Recording stops after this tick, if the game is not over by then.
     pub last_tick: Option<u32>,
-    /// The events that it is there to show.
+    /// The scenario is there to show these events.
     pub expect: Vec<EventKind>,
-    /// The files that it was read from: its own, and its arena's.
+    /// It was read from these files: its own, and its arena's.
     pub files: Vec<PathBuf>,
 }
 
 impl Scenario {
-    /// Goes through its ticks. `play` is given the game, the tick's length and each robot's batch, and is to step
-    /// the game; it returns whether to go on.
-    pub fn run<E>(&self, mut play: impl FnMut(&mut Game, u32, &[Vec<Command>]) -> Result<bool, E>) -> Result<Game, E> {
-        let mut game = Game::new(self.world.clone(), self.start.clone());
-        let (mut orders, mut steps) = (self.orders.iter().peekable(), self.steps.iter().peekable());
-        let (mut batches, mut dt_us) = (vec![Vec::new(); self.start.robots.len()], self.world.rules().tick_micros());
-        while !game.is_over() && self.last_tick.is_none_or(|last| game.state().game.next_tick() <= last) {
-            let tick = game.state().game.next_tick();
-            batches.iter_mut().for_each(Vec::clear);
-            while let Some(order) = orders.next_if(|order| order.tick <= tick) {
-                batches[order.robot].extend((order.tick == tick).then(|| order.command.clone()));
-            }
-            while let Some(step) = steps.next_if(|(from, _)| *from <= tick) {
-                dt_us = step.1;
-            }
-            if !play(&mut game, if tick == 0 { 0 } else { dt_us }, &batches)? {
-                break;
+    /// Returns it as a live game before its first tick. Step that for as long as [`Scenario::goes_on`] holds.
+    pub fn live_game(&self) -> Result<LiveGame> {
+        let game = Game::new(self.world.clone(), self.start.clone())?;
+        let robots = self.start.robots.len();
+        let mut scripts = vec![Vec::new(); robots];
+        for ScriptedInput { tick, robot, input } in self.script.iter().cloned() {
+            let lines = scripts
+                .get_mut(robot.index())
+                .ok_or(StateError::NoSuchRobot { robot, robots })?;
+            lines.push(ScriptLine { tick, input });
+        }
+        let seats = scripts.into_iter().map(Script::new).map(Seat::Recorded).collect();
+        let lineup = Lineup::new(
+            seats,
+            |_| 0,
+            self.world.rules(),
+            Hosting::default(),
+            KillPolicy::Forfeit,
+        );
+        let mut live = LiveGame::new(game, lineup, self.header.robots.clone());
+        live.set_tick_lengths(self.tick_lengths.clone());
+        Ok(live)
+    }
+
+    /// Whether the scenario has another tick for a game that is being played from it.
+    pub fn goes_on(&self, game: &Game) -> bool {
+        !game.is_over() && self.last_tick.is_none_or(|last| game.state().game.next_tick() <= last)
+    }
+
+    /// Plays it into a log, and returns the log's bytes if that is in memory. `keep_going` sees each tick's outcome.
+    pub fn record(&self, output: Output, mut keep_going: impl FnMut(&Game) -> bool) -> Result<Vec<u8>> {
+        let writer = Writer::new(output, &self.header_of_its_log()?)?;
+        let mut live = self.live_game()?;
+        live.record_with(writer, self.header.first_game, GameLabel::default())?;
+        let mut closing = Closing::Complete;
+        while closing == Closing::Complete && self.goes_on(live.game()) {
+            live.step()?;
+            if !keep_going(live.game()) {
+                closing = Closing::Stopped;
             }
         }
-        Ok(game)
+        Ok(live.conclude().close(closing)?.bytes)
     }
 
     /// Returns the header, after making sure that it describes what will be played. It never claims a played game.
     fn header_of_its_log(&self) -> Result<Header> {
         let rules = self.world.rules();
-        rules.check().map_err(Error::Request)?;
-        if self.header.read_rules().ok().as_ref() != Some(rules) {
-            return Err(Error::OtherRules {
-                arena: self.header.arenas.first().map(|arena| arena.name.clone()).unwrap_or_default(),
-            });
+        rules.check()?;
+        if !self.header.has_rules(rules) {
+            let arena = self
+                .header
+                .arenas
+                .first()
+                .map(|arena| arena.name.clone())
+                .unwrap_or_default();
+            return Err(Error::OtherRules { arena });
         }
         let mut header = self.header.clone();
         let is_shrunk = header.origin.kind == Provenance::Shrunk;
-        header.origin = if is_shrunk { Provenance::Shrunk } else { Provenance::Scenario }.into();
+        header.origin = if is_shrunk {
+            Provenance::Shrunk
+        } else {
+            Provenance::Scenario
+        }
+        .into();
         for robot in &mut header.robots {
             robot.player = None;
         }
         Ok(header)
-    }
-
-    /// Plays it into a log, and returns the log's bytes if that is in memory. `keep_going` sees each tick's outcome.
-    pub fn record(&self, output: Output, mut keep_going: impl FnMut(&Game) -> bool) -> Result<Vec<u8>> {
-        let mut writer = Writer::new(output, &self.header_of_its_log()?)?;
-        let mut closing = Closing::Complete;
-        writer.begin_game(self.header.first_game, GameLabel::default())?;
-        let game = self.run(|game, dt_us, batches| {
-            writer.step(game, dt_us, |robot| &batches[robot])?;
-            writer.save_if_due()?;
-            if !keep_going(game) {
-                closing = Closing::Stopped;
-            }
-            Ok::<_, Error>(closing == Closing::Complete)
-        })?;
-        writer.end_game(game.state());
-        writer.finish(closing)
     }
 }

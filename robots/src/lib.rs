@@ -1,5 +1,5 @@
-//! Who plays: RealTimeBattle's text protocol, the [`Robot`] trait, the built-in robots, and the [`Host`] that runs
-//! robots in this process or as programs on pipes.
+//! This crate has all that a robot's author needs: RealTimeBattle's text protocol, the [`Robot`] trait, and the
+//! built-in robots as examples. It runs no other program; `rebattle-host` does that.
 //!
 //! ```
 //! use rebattle_engine::{Command, Message, Object};
@@ -25,14 +25,14 @@
 //! ```
 
 mod builtin;
-mod host;
-mod process;
+mod note;
 pub mod protocol;
 mod robot;
 mod roster;
+mod serve;
 
 pub use builtin::{BUILTIN_ROBOTS, BuiltinRobot, builtin_robot};
-pub use host::{Clock, Exit, Host, HostError, Hosting, Note, NoteKind, Player};
-pub use process::{ExitWhenOutOfMemory, Program, is_signal_ignored};
-pub use robot::{MakeRobot, Robot, SEED_VARIABLE, serve};
-pub use roster::{Identity, Introduction, settle_identities};
+pub use note::{Note, NoteKind};
+pub use robot::{MakeRobot, Robot};
+pub use roster::{Applicant, Identity, Introduction, settle_identities};
+pub use serve::{SEED_VARIABLE, serve};

@@ -11,7 +11,7 @@ use unicode_width::UnicodeWidthChar;
 
 use super::Picture;
 use super::cast::Look;
-use crate::{Error, Result, safe};
+use crate::{Error, Result, escape};
 
 pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 pub type Plot<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
@@ -39,15 +39,23 @@ pub fn write(area: &Area, text: &str, at: (i32, i32), side: HPos, style: TextSty
 pub fn width_of(text: &str, size: u32) -> i32 {
     // The bundled font lacks the wide scripts, whose letters are square in any font that has them.
     let (wide, narrow): (Vec<char>, Vec<char>) = text.chars().partition(|it| it.width() == Some(2));
-    let measured = (FONT, size).into_font().box_size(&String::from_iter(narrow)).map_or(0, |(width, _)| width);
+    let measured = (FONT, size)
+        .into_font()
+        .box_size(&String::from_iter(narrow))
+        .map_or(0, |(width, _)| width);
     (measured + wide.len() as u32 * size * 7 / 8) as i32
 }
 
 /// Text that is safe to draw and at most this wide. The middle goes, since names often differ only at the end.
 pub fn fitted(text: &str, size: u32, width: i32) -> String {
-    let letters: Vec<char> = safe::line(text).chars().collect();
+    let letters: Vec<char> = escape::line(text).chars().collect();
     let with = |kept: usize| {
-        String::from_iter(letters[..kept - kept / 3].iter().chain(&['…']).chain(&letters[letters.len() - kept / 3..]))
+        String::from_iter(
+            letters[..kept - kept / 3]
+                .iter()
+                .chain(&['…'])
+                .chain(&letters[letters.len() - kept / 3..]),
+        )
     };
     let shorter = (1..letters.len().min(width.max(0) as usize / 4)).rev().map(with);
     std::iter::once(String::from_iter(&letters))
@@ -88,7 +96,11 @@ pub fn sheet(heading: &Heading, (width, height): (u32, u32), draw: impl FnOnce(&
     let mut next = (0, 0);
     let places: Vec<(i32, i32)> = (names.iter().map(|name| width_of(name, SMALL + 1) + 56))
         .map(|length| {
-            let place = if next.0 + length > room + 56 { (0, next.1 + LEGEND_ROW) } else { next };
+            let place = if next.0 + length > room + 56 {
+                (0, next.1 + LEGEND_ROW)
+            } else {
+                next
+            };
             next = (place.0 + length, place.1);
             (MARGIN + place.0, 92 + place.1)
         })
@@ -98,24 +110,48 @@ pub fn sheet(heading: &Heading, (width, height): (u32, u32), draw: impl FnOnce(&
     let paint = |svg: &mut String| {
         let root = SVGBackend::with_string(svg, (width, height + top as u32)).into_drawing_area();
         root.fill(&WHITE)?;
-        write(&root, &fitted(&heading.title, 27, room), (MARGIN, 32), HPos::Left, font(27, &INK))?;
-        write(&root, &fitted(&heading.subtitle, 17, room), (MARGIN, 61), HPos::Left, font(17, &FAINT_INK))?;
+        write(
+            &root,
+            &fitted(&heading.title, 27, room),
+            (MARGIN, 32),
+            HPos::Left,
+            font(27, &INK),
+        )?;
+        write(
+            &root,
+            &fitted(&heading.subtitle, 17, room),
+            (MARGIN, 61),
+            HPos::Left,
+            font(17, &FAINT_INK),
+        )?;
         for ((look, name), &(x, y)) in heading.legend.iter().zip(&names).zip(&places) {
             look.stroke(&root, vec![(x, y), (x + 30, y)])?;
             write(&root, name, (x + 36, y), HPos::Left, font(SMALL + 1, &INK))?;
         }
-        write(&root, heading.key, places[places.len() - 1], HPos::Left, font(SMALL + 1, &FAINT_INK))?;
+        write(
+            &root,
+            heading.key,
+            places[places.len() - 1],
+            HPos::Left,
+            font(SMALL + 1, &FAINT_INK),
+        )?;
         draw(&root.split_vertically(top).1.margin(0, 10, 10, 10))?;
         root.present()
     };
-    paint(&mut svg).map_err(|error| Error::request(format!("can't draw the chart: {error}")))?;
+    paint(&mut svg).map_err(|error| request(format!("can't draw the chart: {error}")))?;
     Ok(Picture { svg })
 }
 
 /// Writes a panel's title, and returns the room below it.
 pub fn panel<'a>(area: &Area<'a>, title: &str) -> Drawn<Area<'a>> {
     let room = area.dim_in_pixel().0 as i32 - 20;
-    write(area, &fitted(title, 19, room), (MARGIN - 10, 24), HPos::Left, font(19, &INK))?;
+    write(
+        area,
+        &fitted(title, 19, room),
+        (MARGIN - 10, 24),
+        HPos::Left,
+        font(19, &INK),
+    )?;
     Ok(area.margin(44, 0, 0, 0))
 }
 
@@ -143,7 +179,13 @@ pub fn axes<'a, 'b>(
         .y_label_area_size(66)
         .build_cartesian_2d(x_range, y.1)?;
     // Games are whole, however few there are.
-    let along = |value: &f64| if x.0 == "games played" && value.fract() != 0.0 { String::new() } else { short(value) };
+    let along = |value: &f64| {
+        if x.0 == "games played" && value.fract() != 0.0 {
+            String::new()
+        } else {
+            short(value)
+        }
+    };
     let mut mesh = plot.configure_mesh();
     mesh.x_desc(x.0)
         .y_desc(y.0)
@@ -151,8 +193,12 @@ pub fn axes<'a, 'b>(
         .y_labels(height as usize / 48)
         .x_label_formatter(&along)
         .y_label_formatter(&short);
-    mesh.label_style(font(SMALL, &FAINT_INK)).axis_desc_style(font(SMALL, &FAINT_INK));
-    mesh.max_light_lines(0).bold_line_style(RULE).axis_style(RGBColor(0xaa, 0xb0, 0xb8)).draw()?;
+    mesh.label_style(font(SMALL, &FAINT_INK))
+        .axis_desc_style(font(SMALL, &FAINT_INK));
+    mesh.max_light_lines(0)
+        .bold_line_style(RULE)
+        .axis_style(RGBColor(0xaa, 0xb0, 0xb8))
+        .draw()?;
     Ok(plot)
 }
 
@@ -160,4 +206,8 @@ pub fn axes<'a, 'b>(
 pub fn pixel(area: &Area, plot: &Plot, point: (f64, f64)) -> (i32, i32) {
     let ((x, y), (left, top)) = (plot.backend_coord(&point), area.get_base_pixel());
     (x - left, y - top)
+}
+
+fn request(problem: impl Into<String>) -> Error {
+    crate::chart::ChartError::Other(problem.into()).into()
 }

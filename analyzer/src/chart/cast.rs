@@ -42,9 +42,14 @@ pub fn cast(robots: &[(&str, u32, f64)], named: &[String]) -> Result<Vec<Look>> 
     chosen.sort_by(|&a, &b| robots[b].2.total_cmp(&robots[a].2));
     chosen.truncate(MOST_HIGHLIGHTED);
     if named.len() > MOST_NAMED {
-        return Err(Error::request(format!("past the limit of {MOST_NAMED} highlighted robots")));
+        return Err(request(format!("past the limit of {MOST_NAMED} highlighted robots")));
     } else if !named.is_empty() {
-        let by_number = |name: &str| name.parse::<usize>().ok()?.checked_sub(1).filter(|place| *place < robots.len());
+        let by_number = |name: &str| {
+            name.parse::<usize>()
+                .ok()?
+                .checked_sub(1)
+                .filter(|place| *place < robots.len())
+        };
         let find = |name: &String| {
             robots
                 .iter()
@@ -52,11 +57,16 @@ pub fn cast(robots: &[(&str, u32, f64)], named: &[String]) -> Result<Vec<Look>> 
                 .or(by_number(name))
                 .ok_or_else(|| unknown("robot", name, robots.iter().map(|it| it.0)))
         };
-        chosen = named.iter().map(find).collect::<Result<_, _>>().map_err(Error::request)?;
+        chosen = named.iter().map(find).collect::<Result<_, _>>().map_err(request)?;
     }
     let mut looks: Vec<Look> = robots
         .iter()
-        .map(|robot| Look { label: robot.0.to_owned(), colour: GREY, dashes: 0, is_highlighted: false })
+        .map(|robot| Look {
+            label: robot.0.to_owned(),
+            colour: GREY,
+            dashes: 0,
+            is_highlighted: false,
+        })
         .collect();
     chosen.sort_unstable();
     for robot in chosen {
@@ -66,10 +76,17 @@ pub fn cast(robots: &[(&str, u32, f64)], named: &[String]) -> Result<Vec<Look>> 
             .map(|[red, green, blue]| RGBColor(red, green, blue));
         let mut options = colours.flat_map(|colour| (0..DASHES.len()).map(move |dashes| (colour, dashes)));
         let is_free = |&(colour, dashes): &(RGBColor, usize)| {
-            !looks.iter().any(|it| it.is_highlighted && it.dashes == dashes && are_alike(it.colour, colour))
+            !looks
+                .iter()
+                .any(|it| it.is_highlighted && it.dashes == dashes && are_alike(it.colour, colour))
         };
         let (colour, dashes) = options.find(is_free).unwrap_or((BLACK, 0));
-        looks[robot] = Look { colour, dashes, is_highlighted: true, ..looks[robot].clone() };
+        looks[robot] = Look {
+            colour,
+            dashes,
+            is_highlighted: true,
+            ..looks[robot].clone()
+        };
     }
     Ok(looks)
 }
@@ -77,17 +94,21 @@ pub fn cast(robots: &[(&str, u32, f64)], named: &[String]) -> Result<Vec<Look>> 
 /// The highlighted robots, and one entry for all the rest.
 pub fn legend(looks: &[Look]) -> Vec<Look> {
     let (mut legend, rest): (Vec<Look>, Vec<Look>) = looks.iter().cloned().partition(|look| look.is_highlighted);
-    legend.extend(
-        rest.first().map(|look| Look { label: crate::safe::counted(rest.len() as u64, "other"), ..look.clone() }),
-    );
+    legend.extend(rest.first().map(|look| Look {
+        label: crate::words::counted(rest.len() as u64, "other"),
+        ..look.clone()
+    }));
     legend
 }
 
 /// The robots with their places, in the order of drawing: the grey ones underneath.
 pub fn back_to_front(looks: &[Look]) -> impl Iterator<Item = (usize, &Look)> {
-    [false, true]
-        .into_iter()
-        .flat_map(|front| looks.iter().enumerate().filter(move |(_, look)| look.is_highlighted == front))
+    [false, true].into_iter().flat_map(|front| {
+        looks
+            .iter()
+            .enumerate()
+            .filter(move |(_, look)| look.is_highlighted == front)
+    })
 }
 
 impl Look {
@@ -112,4 +133,8 @@ impl Look {
             self.colour.stroke_width(1 + u32::from(self.is_highlighted)),
         ))
     }
+}
+
+fn request(problem: impl Into<String>) -> Error {
+    crate::chart::ChartError::Other(problem.into()).into()
 }

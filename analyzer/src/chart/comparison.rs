@@ -17,7 +17,9 @@ pub fn comparison_picture(comparison: &Comparison) -> Result<Picture> {
     let (overlay, [old, new]) = (&comparison.overlay, comparison.sides);
     let errors = overlay.energy_error.thinned(COLUMNS);
     let (Some(&(start, _)), Some(&(end, _))) = (errors.first(), errors.last()) else {
-        return Err(Error::request("the two sides have no tick in common, so there is nothing to plot"));
+        return Err(request(
+            "the two sides have no tick in common, so there is nothing to plot",
+        ));
     };
     let last = |curve: &Curve| curve.last().map_or(0.0, |last| last.1);
     let robots = overlay
@@ -26,10 +28,9 @@ pub fn comparison_picture(comparison: &Comparison) -> Result<Picture> {
         .zip(&overlay.energy)
         .map(|(it, [a, b])| (&*it.label, it.colour, (last(a) - last(b)).abs()));
     let looks = cast(&Vec::from_iter(robots), &[])?;
-    let verdict = comparison
-        .departure
-        .as_ref()
-        .map_or("no difference".into(), |it| format!("departs at tick {} ({} s)", it.tick, it.time));
+    let verdict = comparison.departure.as_ref().map_or("no difference".into(), |it| {
+        format!("departs at tick {} ({} s)", it.tick, it.time)
+    });
     let subtitle = format!("broad and pale: {old}; fine and dark: {new}");
     let heading = Heading {
         title: format!("Game {}: {verdict}", overlay.game),
@@ -42,7 +43,12 @@ pub fn comparison_picture(comparison: &Comparison) -> Result<Picture> {
             .departure
             .iter()
             .flat_map(|it| [plot.y_range().start, plot.y_range().end].map(|y| pixel(area, plot, (it.time, y))));
-        area.draw(&plotters::element::DashedPathElement::new(Vec::from_iter(ends), 4, 4, FAINT_INK))
+        area.draw(&plotters::element::DashedPathElement::new(
+            Vec::from_iter(ends),
+            4,
+            4,
+            FAINT_INK,
+        ))
     };
     sheet(&heading, (1200, 720), |area| {
         let (upper, lower) = area.split_vertically(60.percent_height());
@@ -51,7 +57,10 @@ pub fn comparison_picture(comparison: &Comparison) -> Result<Picture> {
             &upper,
             "Energy",
             ("time (s)", start..end),
-            ("energy", up_to(overlay.energy.iter().flatten().flat_map(line).map(|it| it.1))),
+            (
+                "energy",
+                up_to(overlay.energy.iter().flatten().flat_map(line).map(|it| it.1)),
+            ),
         )?;
         for (robot, look) in back_to_front(&looks) {
             let [old, new] = overlay.energy[robot]
@@ -59,7 +68,9 @@ pub fn comparison_picture(comparison: &Comparison) -> Result<Picture> {
                 .map(|curve| Vec::from_iter(line(curve).into_iter().map(|point| pixel(&upper, &plot, point))));
             upper.draw(&PathElement::new(
                 old,
-                look.colour.mix(0.28).stroke_width(if look.is_highlighted { 7 } else { 2 }),
+                look.colour
+                    .mix(0.28)
+                    .stroke_width(if look.is_highlighted { 7 } else { 2 }),
             ))?;
             look.stroke(&upper, new)?;
         }
@@ -67,7 +78,11 @@ pub fn comparison_picture(comparison: &Comparison) -> Result<Picture> {
 
         let panels = [
             ("Largest error in energy", "energy", errors),
-            ("Largest error in position", "distance", overlay.position_error.thinned(COLUMNS)),
+            (
+                "Largest error in position",
+                "distance",
+                overlay.position_error.thinned(COLUMNS),
+            ),
         ];
         let panels: Vec<_> = panels.into_iter().filter(|(.., points)| !points.is_empty()).collect();
         for (area, (title, unit, points)) in lower.split_evenly((1, panels.len())).iter().zip(panels) {
@@ -85,4 +100,8 @@ pub fn comparison_picture(comparison: &Comparison) -> Result<Picture> {
         }
         Ok(())
     })
+}
+
+fn request(problem: impl Into<String>) -> Error {
+    crate::chart::ChartError::Other(problem.into()).into()
 }

@@ -3,7 +3,7 @@
 use plotters::prelude::*;
 use rebattle_engine::math::{Vec2, max};
 use rebattle_engine::{Arena, EventKind};
-use rebattle_recorder::{Damage, Log, LoggedEvent};
+use rebattle_log::{Damage, GamePart, GameParts, GameRecord, Log, LoggedEvent, Replay, Selection, StateSource};
 
 use super::Picture;
 use super::canvas::{Area, Drawn, Heading, axes, panel, pixel, sheet, short, up_to};
@@ -11,9 +11,7 @@ use super::cast::{Look, back_to_front, cast, legend};
 use super::floor::Floor;
 use crate::Result;
 use crate::curve::Curve;
-use crate::games::{GameRecord, Harm, Progress, read_games};
-use crate::playback::{Playback, Selection, Source};
-use crate::safe::{counted, listed};
+use crate::words::{counted, listed};
 
 /// The most points of a path, and hits, that are drawn for one robot.
 const TRAIL_POINTS: usize = 4000;
@@ -45,16 +43,21 @@ pub struct Curves {
 }
 
 fn add_event(robots: &mut [Curves], time: f64, logged: &LoggedEvent) {
-    let (event, grow) = (logged.event(), |curve: &mut Curve, by: i64| {
-        curve.step(time, curve.last().map_or(0.0, |it| it.1) + by as f64 / 1000.0)
+    let (event, grow) = (logged.event(), |curve: &mut Curve, by: rebattle_log::Thousandths| {
+        curve.step(time, curve.last().map_or(0.0, |it| it.1) + by.to_f64())
     });
     let Some(robot) = event.robot.map(|robot| robot.index()) else {
-        let living = robots.iter_mut().filter(|curves| event.kind == EventKind::Points && !curves.is_out);
+        let living = robots
+            .iter_mut()
+            .filter(|curves| event.kind == EventKind::Points && !curves.is_out);
         return living.for_each(|curves| curves.score.step(time, event.value));
     };
-    if let Some((_, amount)) = Harm::of(logged) {
+    if let Some(amount) = logged.loss() {
         grow(&mut robots[robot].taken, amount);
-        Harm::dealer(logged).into_iter().for_each(|dealer| grow(&mut robots[dealer].dealt, amount));
+        logged
+            .opponent()
+            .into_iter()
+            .for_each(|dealer| grow(&mut robots[dealer.index()].dealt, amount));
     }
     let curves = &mut robots[robot];
     match event.kind {
@@ -71,10 +74,11 @@ fn add_event(robots: &mut [Curves], time: f64, logged: &LoggedEvent) {
 /// A game's record and each robot's curves. They need no engine, so they are right for any version of the physics.
 pub fn read_curves(log: &Log, selection: Selection) -> Result<(GameRecord, Vec<Curves>, Damage)> {
     let (mut record, mut robots) = (None, Vec::new());
-    let damage = read_games(selection.chunks(log), |progress| {
-        match progress {
-            Progress::Game(game) => record = Some(game.clone()),
-            Progress::Chunk(chunk, events) => {
+    let mut parts = GameParts::new(selection.chunks(log));
+    for part in parts.by_ref() {
+        match part? {
+            GamePart::End(game) => record = Some(game),
+            GamePart::Chunk { chunk, events } => {
                 if robots.is_empty() {
                     let from = |value| Curve::from_iter([(chunk.start_us() as f64 / 1e6, value)]);
                     let start = |it: &rebattle_engine::Robot| Curves {
@@ -87,13 +91,23 @@ pub fn read_curves(log: &Log, selection: Selection) -> Result<(GameRecord, Vec<C
                     };
                     robots = chunk.keyframe()?.robots.iter().map(start).collect();
                 }
-                events.iter().for_each(|event| add_event(&mut robots, chunk.time_us(event.tick) as f64 / 1e6, event));
+                events
+                    .iter()
+                    .for_each(|event| add_event(&mut robots, chunk.time_us(event.tick) as f64 / 1e6, event));
             }
         }
-        Ok(())
-    })?;
+    }
+    let damage = parts.damage().clone();
     let record = record.ok_or_else(|| selection.nothing_in(log, &damage))?;
-    for Curves { energy, dealt, taken, score, death, .. } in &mut robots {
+    for Curves {
+        energy,
+        dealt,
+        taken,
+        score,
+        death,
+        ..
+    } in &mut robots
+    {
         let end = death.unwrap_or(record.time_us.end as f64 / 1e6);
         [energy, dealt, taken, score]
             .into_iter()
@@ -111,9 +125,12 @@ struct Trail {
 
 /// Each robot's trail, and whether they are approximate.
 fn read_trails(log: &Log, selection: Selection, arena: &Arena) -> Result<(Vec<Trail>, bool)> {
-    let (mut trails, stride) = (vec![Trail::default(); log.header.robots.len()], arena.boundary.size().length() / 90.0);
-    let mut playback = Playback::new(log, selection, Source::Approximate).without_messages();
-    while let Some((frame, _)) = playback.next_frame()? {
+    let (mut trails, stride) = (
+        vec![Trail::default(); log.header.robots.len()],
+        arena.boundary.size().length() / 90.0,
+    );
+    let mut replay = Replay::new(log, selection, StateSource::Approximate).without_messages();
+    while let Some(frame) = replay.next_frame()? {
         for (Trail { path, .. }, robot) in trails.iter_mut().zip(&frame.state.robots) {
             // The last point follows the robot until it is far enough from the one before.
             match path[..] {
@@ -123,13 +140,16 @@ fn read_trails(log: &Log, selection: Selection, arena: &Arena) -> Result<(Vec<Tr
             }
             path.push(robot.centre());
         }
-        let hits = frame.events.iter().filter(|event| matches!(event.kind, EventKind::ShotHit | EventKind::MineHit));
+        let hits = frame
+            .events
+            .iter()
+            .filter(|event| matches!(event.kind, EventKind::ShotHit | EventKind::MineHit));
         for robot in hits.filter_map(|event| event.robot).map(|robot| robot.index()) {
             let hits = &mut trails[robot].hits;
             hits.extend((hits.len() < TRAIL_POINTS).then(|| frame.state.robots[robot].centre()));
         }
     }
-    Ok((trails, playback.is_approximate))
+    Ok((trails, replay.has_departed()))
 }
 
 struct Story<'a> {
@@ -144,14 +164,20 @@ impl Story<'_> {
         let time = self.record.time_us.start as f64 / 1e6..self.record.time_us.end as f64 / 1e6;
         let columns =
             |robot: usize| area.dim_in_pixel().0 as usize / if self.looks[robot].is_highlighted { 2 } else { 12 };
-        let lines: Vec<_> =
-            self.curves.iter().enumerate().map(|(robot, curves)| curve(curves).thinned(columns(robot))).collect();
+        let lines: Vec<_> = self
+            .curves
+            .iter()
+            .enumerate()
+            .map(|(robot, curves)| curve(curves).thinned(columns(robot)))
+            .collect();
         let mut range = up_to(lines.iter().flatten().map(|point| point.1));
         range.end *= if spread > 0 { 1.05 } else { 1.0 };
         let plot = axes(area, title, ("time (s)", time), (unit, range))?;
         let floor = pixel(area, &plot, (0.0, 0.0)).1;
-        let (mut lane, mut deaths) =
-            (-(self.looks.iter().filter(|look| look.is_highlighted).count() as i32) / 2, Vec::new());
+        let (mut lane, mut deaths) = (
+            -(self.looks.iter().filter(|look| look.is_highlighted).count() as i32) / 2,
+            Vec::new(),
+        );
         for (robot, look) in back_to_front(self.looks) {
             let shift = if look.is_highlighted { lane * spread } else { 0 };
             lane += i32::from(look.is_highlighted);
@@ -160,7 +186,12 @@ impl Story<'_> {
                 .map(|point| pixel(area, &plot, *point))
                 .map(|(x, y)| (x, (y + shift).min(floor)))
                 .collect();
-            deaths.extend(points.last().filter(|_| self.curves[robot].death.is_some()).map(|end| (look, *end)));
+            deaths.extend(
+                points
+                    .last()
+                    .filter(|_| self.curves[robot].death.is_some())
+                    .map(|end| (look, *end)),
+            );
             look.stroke(area, points)?;
         }
         deaths.into_iter().try_for_each(|(look, at)| look.cross(area, at))
@@ -180,7 +211,14 @@ impl Story<'_> {
     }
 
     fn arena(&self, area: &Area, arena: &Arena, (trails, is_approximate): &(Vec<Trail>, bool)) -> Drawn {
-        let area = panel(area, if *is_approximate { "Paths and hits (approximate)" } else { "Paths and hits" })?;
+        let area = panel(
+            area,
+            if *is_approximate {
+                "Paths and hits (approximate)"
+            } else {
+                "Paths and hits"
+            },
+        )?;
         let floor = Floor::draw(&area, arena.boundary, Some(arena))?;
         for (robot, look) in back_to_front(self.looks) {
             let path: Vec<_> = trails[robot].path.iter().map(|point| floor.pixel(*point)).collect();
@@ -195,11 +233,15 @@ impl Story<'_> {
         for (robot, look) in back_to_front(self.looks).filter(|(_, look)| look.is_highlighted) {
             let Trail { path, hits } = &trails[robot];
             let spots = std::collections::BTreeSet::from_iter(hits.iter().map(|hit| floor.pixel(*hit)));
-            spots.into_iter().try_for_each(|spot| area.draw(&Circle::new(spot, 4, look.colour.mix(0.4).filled())))?;
+            spots
+                .into_iter()
+                .try_for_each(|spot| area.draw(&Circle::new(spot, 4, look.colour.mix(0.4).filled())))?;
             if let (Some(start), Some(end)) = (path.first(), path.last()) {
                 area.draw(&Circle::new(floor.pixel(*start), 6, WHITE.filled()))?;
                 area.draw(&Circle::new(floor.pixel(*start), 6, look.colour.stroke_width(2)))?;
-                self.curves[robot].death.map_or(Ok(()), |_| look.cross(&area, floor.pixel(*end)))?;
+                self.curves[robot]
+                    .death
+                    .map_or(Ok(()), |_| look.cross(&area, floor.pixel(*end)))?;
             }
         }
         Ok(())
@@ -237,8 +279,15 @@ pub fn game_picture(log: &Log, game: u32, chart: GameChart, named: &[String]) ->
         .collect();
     let (looks, world) = (cast(&robots, named)?, log.world(record.label.arena)?);
     let has_arena = matches!(chart, GameChart::Sheet | GameChart::Arena);
-    let trails = if has_arena { read_trails(log, Selection::game(game), world.arena())? } else { Default::default() };
-    let facts = [counted(robots.len() as u64, "robot"), format!("{} s", short(&(record.time_us.end as f64 / 1e6)))];
+    let trails = if has_arena {
+        read_trails(log, Selection::game(game), world.arena())?
+    } else {
+        Default::default()
+    };
+    let facts = [
+        counted(robots.len() as u64, "robot"),
+        format!("{} s", short(&(record.time_us.end as f64 / 1e6))),
+    ];
     let origin = if log.header.is_from_text() {
         "from a text log, which doesn't say who dealt damage".into()
     } else {
@@ -256,9 +305,17 @@ pub fn game_picture(log: &Log, game: u32, chart: GameChart, named: &[String]) ->
             if damage.is_none() { "" } else { "; some ticks are lost" }
         ),
         legend: legend(&looks),
-        key: if has_arena { "× death    ○ start    ● hit" } else { "× death" },
+        key: if has_arena {
+            "× death    ○ start    ● hit"
+        } else {
+            "× death"
+        },
     };
-    let story = Story { record: &record, curves: &curves, looks: &looks };
+    let story = Story {
+        record: &record,
+        curves: &curves,
+        looks: &looks,
+    };
     let size = match chart {
         GameChart::Sheet => (1400, 780),
         GameChart::Arena => (900, 800),
@@ -266,9 +323,10 @@ pub fn game_picture(log: &Log, game: u32, chart: GameChart, named: &[String]) ->
     };
     let picture = sheet(&heading, size, |area| match chart {
         GameChart::Energy => story.energy(area),
-        GameChart::Damage => {
-            story.damage(&area.split_horizontally(50.percent_width()).0, &area.split_horizontally(50.percent_width()).1)
-        }
+        GameChart::Damage => story.damage(
+            &area.split_horizontally(50.percent_width()).0,
+            &area.split_horizontally(50.percent_width()).1,
+        ),
         GameChart::Score => story.score(area),
         GameChart::Arena => story.arena(area, world.arena(), &trails),
         GameChart::Sheet => {

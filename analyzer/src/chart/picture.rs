@@ -20,7 +20,9 @@ impl Picture {
     pub fn save(&self, destination: &Destination) -> Result<()> {
         let path = destination.path();
         if FileFormat::extension_of(path) == "png" {
-            let png = self.png().map_err(|problem| Error::file(path, problem))?;
+            let png = self
+                .png()
+                .map_err(|problem| request(format!("{}: {problem}", path.display())))?;
             Ok(destination.write_bytes(&png)?)
         } else {
             Ok(destination.write_bytes(self.svg.as_bytes())?)
@@ -31,10 +33,16 @@ impl Picture {
         let mut fonts = fontdb::Database::new();
         fonts.load_font_source(fontdb::Source::Binary(Arc::new(dejavu::sans::regular())));
         // The bundled font has Latin, Greek, Cyrillic, Hebrew and Arabic. Looking for others takes time.
-        if self.svg.contains(|character| matches!(character, '\u{700}'..'\u{2000}' | '\u{2800}'..)) {
+        if self
+            .svg
+            .contains(|character| matches!(character, '\u{700}'..'\u{2000}' | '\u{2800}'..))
+        {
             fonts.load_system_fonts();
         }
-        let resolvers = Resolvers { font: &FontdbResolver::new(|| fonts), ..Resolvers::default() };
+        let resolvers = Resolvers {
+            font: &FontdbResolver::new(|| fonts),
+            ..Resolvers::default()
+        };
         let tree = Tree::from_str(&self.svg, &Options::default(), &resolvers).map_err(|error| error.to_string())?;
         let size = tree.size().to_int_size();
         let mut pixels = Pixmap::new(size.width(), size.height()).ok_or("the chart has no size")?;
@@ -50,4 +58,8 @@ impl Picture {
             .map_err(|error| error.to_string())?;
         Ok(bytes)
     }
+}
+
+fn request(problem: impl Into<String>) -> Error {
+    crate::chart::ChartError::Other(problem.into()).into()
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rebattle_engine::fields::{Field, Kind, TABLES};
 use rebattle_engine::math::max;
 use rebattle_engine::{Event, State};
-use rebattle_recorder::{Header, Log, LoggedEvent};
+use rebattle_log::{Header, Log, LoggedEvent};
 use serde::Serialize;
 
 /// One value that differs.
@@ -52,8 +52,18 @@ pub(crate) fn describe_event(header: &Header, event: &Event) -> String {
     let mut text = event.kind.name().to_owned();
     text.extend(event.robot.map(|robot| format!(" {}", label(robot))));
     text.extend(event.by.map(|robot| format!(" by {}", label(robot))));
-    text.extend(event.kind.has_value().then(|| format!(", value {}", LoggedEvent::rounded(event.value))));
-    text.extend(event.kind.changes_energy().then(|| format!(", energy {:.3}", LoggedEvent::rounded(event.energy))));
+    text.extend(
+        event
+            .kind
+            .has_value()
+            .then(|| format!(", value {}", LoggedEvent::rounded(event.value))),
+    );
+    text.extend(
+        event
+            .kind
+            .changes_energy()
+            .then(|| format!(", energy {:.3}", LoggedEvent::rounded(event.energy))),
+    );
     text
 }
 
@@ -81,7 +91,9 @@ fn worst_pair<'a, T>(
         (Some(a), Some(b)) => Some((Some(a), Some(b), apart(a, b)?)),
         (a, b) => Some((a, b, UNLIKE)),
     };
-    (0..old.len().max(new.len())).filter_map(pair).reduce(|worst, next| if next.2 > worst.2 { next } else { worst })
+    (0..old.len().max(new.len()))
+        .filter_map(pair)
+        .reduce(|worst, next| if next.2 > worst.2 { next } else { worst })
 }
 
 impl Comparer<'_> {
@@ -94,7 +106,14 @@ impl Comparer<'_> {
         for (robot, (old, new)) in old.received.iter().zip(&new.received).enumerate() {
             if let Some((old, new, error)) = worst_pair(old, new, |a, b| (a != b).then(|| line_error(a, b))) {
                 let [old, new] = [old, new].map(|line| line.map_or("nothing more".into(), |line| format!("{line:?}")));
-                found.push(Difference { table: "robot", thing: self.robot(robot), field: "messages", old, new, error });
+                found.push(Difference {
+                    table: "robot",
+                    thing: self.robot(robot),
+                    field: "messages",
+                    old,
+                    new,
+                    error,
+                });
             }
         }
         found.extend(self.events(&old.events, &new.events));
@@ -107,25 +126,46 @@ impl Comparer<'_> {
             let numbers = [(a.value, b.value), (a.energy, b.energy)]
                 .map(|(a, b)| (LoggedEvent::rounded(a), LoggedEvent::rounded(b)));
             match (a.kind, a.robot, a.by) == (b.kind, b.robot, b.by) {
-                true => numbers.into_iter().filter(|(a, b)| a != b).map(|(a, b)| error(a, b, 0.001_000_1)).reduce(max),
+                true => numbers
+                    .into_iter()
+                    .filter(|(a, b)| a != b)
+                    .map(|(a, b)| error(a, b, 0.001_000_1))
+                    .reduce(max),
                 false => Some(UNLIKE),
             }
         };
         let (old, new, error) = worst_pair(old, new, apart)?;
         let [old, new] = [old, new].map(|event| {
-            event.map_or("nothing more".into(), |event| format!("\"{}\"", describe_event(&self.logs[0].header, event)))
+            event.map_or("nothing more".into(), |event| {
+                format!("\"{}\"", describe_event(&self.logs[0].header, event))
+            })
         });
-        Some(Difference { table: "game", thing: "game".into(), field: "events", old, new, error })
+        Some(Difference {
+            table: "game",
+            thing: "game".into(),
+            field: "events",
+            old,
+            new,
+            error,
+        })
     }
 
     pub fn states(&self, old: &State, new: &State) -> Vec<Difference> {
         let mut found = Vec::new();
-        for (place, (table, (old, new))) in TABLES.iter().zip(old.snapshot().iter().zip(&new.snapshot())).enumerate() {
+        for (place, (table, (old, new))) in TABLES
+            .iter()
+            .zip(old.snapshot().iter().zip(&new.snapshot()))
+            .enumerate()
+        {
             if old == new {
                 continue;
             }
             // Shots, cookies and mines are paired by their ids, so that one more or fewer doesn't shift the rest.
-            let id = table.fields.iter().position(|field| field.name == "id").filter(|id| self.has(place, *id));
+            let id = table
+                .fields
+                .iter()
+                .position(|field| field.name == "id")
+                .filter(|id| self.has(place, *id));
             let mut pairs: BTreeMap<u64, [Option<&[u64]>; 2]> = BTreeMap::new();
             for (side, words) in [old, new].into_iter().enumerate() {
                 for (row, words) in (0..).zip(words.chunks(table.fields.len())) {
@@ -139,10 +179,21 @@ impl Comparer<'_> {
                     name => format!("{name} {key}"),
                 };
                 let mut add = |field, [old, new]: [String; 2], error| {
-                    found.push(Difference { table: table.name, thing: thing(), field, old, new, error })
+                    found.push(Difference {
+                        table: table.name,
+                        thing: thing(),
+                        field,
+                        old,
+                        new,
+                        error,
+                    })
                 };
                 let [Some(old), Some(new)] = pair else {
-                    add("existence", pair.map(|row| if row.is_some() { "present" } else { "absent" }.into()), UNLIKE);
+                    add(
+                        "existence",
+                        pair.map(|row| if row.is_some() { "present" } else { "absent" }.into()),
+                        UNLIKE,
+                    );
                     continue;
                 };
                 for (column, field) in table
@@ -169,5 +220,9 @@ impl Comparer<'_> {
 
 fn field_error(field: &Field, old: u64, new: u64) -> f64 {
     let error = error(field.number(old), field.number(new), 0.0);
-    if field.kind == Kind::Real && error.is_finite() { error } else { UNLIKE }
+    if field.kind == Kind::Real && error.is_finite() {
+        error
+    } else {
+        UNLIKE
+    }
 }

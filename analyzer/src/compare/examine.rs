@@ -1,11 +1,10 @@
 //! Holding a log against this engine, slowly and in full. `verify` comes here once it knows that there is a story.
 
 use rebattle_engine::{Game, Phase, Rules, State};
-use rebattle_recorder::{Log, LoggedEvent};
+use rebattle_log::{Log, LoggedEvent, Replay, Selection, StateSource};
 
 use super::{Comparer, Comparison, Context, Departure, OneStep, Outcome, Overlay};
 use crate::Result;
-use crate::playback::{Playback, Selection, Source, of_tick};
 
 /// A start energy is a rule, but a log has it in the start state.
 fn under_new_rules(mut start: State, old: &Rules, new: &Rules) -> State {
@@ -19,27 +18,44 @@ fn under_new_rules(mut start: State, old: &Rules, new: &Rules) -> State {
     start
 }
 
+fn game_at(log: &Log, world: std::sync::Arc<rebattle_engine::World>, state: State) -> Result<Game> {
+    let unplayable = |cause| rebattle_log::Error::Unplayable {
+        path: log.path().to_owned(),
+        cause,
+    };
+    Ok(Game::new(world, state).map_err(unplayable)?)
+}
+
 /// Compares each tick's known state, recorded or simulated, with this engine's under `rules`.
 pub(crate) fn examine_states(log: &Log, rules: &Rules, sides: [&'static str; 2]) -> Result<Comparison> {
     let (comparer, mut context, mut one_step) = (Comparer { logs: [log; 2] }, Context::default(), OneStep::default());
-    let mut comparison = Comparison { sides, ..Comparison::default() };
+    let mut comparison = Comparison {
+        sides,
+        ..Comparison::default()
+    };
     // Another update interval changes the ticks' lengths, which are otherwise input.
     let new_length = Some(rules.tick_micros()).filter(|length| *length != log.rules.tick_micros());
-    let (mut playback, mut before, mut straight) =
-        (Playback::new(log, Selection::default(), Source::Truth), State::default(), None);
-    while let Some((frame, opening)) = playback.next_frame()? {
+    let (mut replay, mut before, mut straight) = (
+        Replay::new(log, Selection::default(), StateSource::Truth),
+        State::default(),
+        None,
+    );
+    while let Some(frame) = replay.next_frame()? {
         let (world, game) = (log.world_under(rules, frame.chunk.label().arena)?, frame.chunk.game());
-        if let Some(opening) = opening {
-            before = under_new_rules(opening, &log.rules, rules);
-            straight =
-                comparison.departure.is_none().then(|| Game::new(world.clone(), before.clone()).without_messages());
+        if let Some(opening) = frame.opening {
+            before = under_new_rules(opening.clone(), &log.rules, rules);
+            straight = if comparison.departure.is_none() {
+                Some(game_at(log, world.clone(), before.clone())?.without_messages())
+            } else {
+                None
+            };
             if straight.is_some() {
                 (comparison.overlay, context) = (Overlay::new(&log.header, game), Context::default());
             }
         }
         let dt_us = new_length.unwrap_or(frame.dt_us);
-        let mut afresh = Game::new(world, std::mem::replace(&mut before, frame.state.clone()));
-        afresh.step(dt_us, frame.batches());
+        let mut afresh = game_at(log, world, std::mem::replace(&mut before, frame.state.clone()))?;
+        afresh.step_with_acts(dt_us, frame.batches());
         let (old, new) = (Outcome::of_frame(&frame), Outcome::of_game(&afresh));
         let differences = comparer.outcomes(&old, &new);
         // Up to the first difference, a step from the known state is a step of straight play.
@@ -50,63 +66,78 @@ pub(crate) fn examine_states(log: &Log, rules: &Rules, sides: [&'static str; 2])
         }
         one_step.add(game, frame.tick, differences, old.events.iter().chain(&new.events));
         if let Some(straight) = straight.as_mut().filter(|game| game.state().check_limits().is_ok()) {
-            straight.step(dt_us, frame.batches());
-            comparison.overlay.add_states(frame.seconds(), frame.state, straight.state());
+            straight.step_with_acts(dt_us, frame.batches());
+            comparison
+                .overlay
+                .add_states(frame.seconds(), frame.state, straight.state());
         }
     }
-    Ok(Comparison { one_step: Some(one_step.conclude()), ..comparison })
+    Ok(Comparison {
+        one_step: Some(one_step.conclude()),
+        ..comparison
+    })
 }
 
 /// Tells what a compact log can of a game that departs at `tick`: its events, and its next keyframe.
 pub(crate) fn examine_compact(log: &Log, game: u32, tick: Option<u32>) -> Result<Comparison> {
-    let (comparer, mut context, mut overlay) =
-        (Comparer { logs: [log; 2] }, Context::default(), Overlay::new(&log.header, game));
-    let (mut departure, mut straight): (Option<Departure>, Option<Game>) = (None, None);
-    let mut chunks = Selection::game(game).chunks(log).peekable();
-    while let Some(chunk) = chunks.next().transpose()? {
-        let (keyframe, inputs, events) = (chunk.keyframe()?, chunk.inputs()?, chunk.events()?);
-        let mut energies: Vec<f64> = keyframe.robots.iter().map(|robot| robot.energy).collect();
-        let mut engine = match straight.take() {
-            Some(engine) => engine,
-            None => Game::new(log.world(chunk.label().arena)?, keyframe).without_messages(),
-        };
-        for (now, dt_us) in chunk.steps().take(chunk.ticks().len()) {
-            chunk.play(&mut engine, dt_us, inputs.at(now))?;
-            let recorded: Vec<_> = of_tick(&events, now, |event| event.tick).iter().map(LoggedEvent::event).collect();
-            for event in recorded.iter().filter(|event| event.kind.changes_energy()) {
-                event.robot.into_iter().for_each(|robot| energies[robot.index()] = event.energy);
-            }
-            let time = chunk.time_us(now) as f64 / 1e6;
-            overlay.add_energies(
-                time,
-                energies
-                    .iter()
-                    .zip(&engine.state().robots)
-                    .map(|(old, new)| [*old, new.energy].map(LoggedEvent::rounded)),
-            );
-            if departure.is_none() && tick.is_some_and(|tick| now + 2 >= tick) {
-                context.add(log, now, inputs.at(now), recorded.iter().copied());
-            }
-            if Some(now) == tick {
-                let differences = comparer.events(&recorded, engine.events()).into_iter().collect();
-                departure = Some(Departure {
-                    game,
-                    tick: now,
-                    time,
-                    differences,
-                    context: context.lines(),
-                    ..Departure::default()
-                });
+    let (comparer, mut context, mut overlay) = (
+        Comparer { logs: [log; 2] },
+        Context::default(),
+        Overlay::new(&log.header, game),
+    );
+    let mut departure: Option<Departure> = None;
+    let mut energies = Vec::new();
+    let mut replay = Replay::new(log, Selection::game(game), StateSource::FreeRunning).without_messages();
+    while let Some(next) = replay.peek()? {
+        if next.at.tick == next.chunk.ticks().start {
+            let keyframe = next.chunk.keyframe()?;
+            energies = Vec::from_iter(keyframe.robots.iter().map(|robot| robot.energy));
+            if !next.is_opening {
+                compare_with_keyframe(&mut departure, &comparer, &keyframe, next.state_before);
             }
         }
-        let next = chunks.peek().and_then(|next| next.as_ref().ok()).filter(|next| chunk.leads_to(next));
-        if let Some(departure) = departure.as_mut().filter(|departure| departure.keyframe_tick.is_none())
-            && let Some(known) = next.map_or_else(|| chunk.last_state(), |next| next.keyframe().map(Some))?
+        let frame = replay.next_frame()?.expect("a tick was peeked at");
+        let engine = frame.engine.expect("every tick is simulated");
+        let recorded = Vec::from_iter(frame.events.iter().map(LoggedEvent::event));
+        for event in &recorded {
+            if let Some(robot) = event.robot
+                && event.kind.changes_energy()
+            {
+                energies[robot.index()] = event.energy;
+            }
+        }
+        let pairs = energies
+            .iter()
+            .zip(&frame.state.robots)
+            .map(|(old, new)| [*old, new.energy].map(LoggedEvent::rounded));
+        overlay.add_energies(frame.seconds(), pairs);
+        if departure.is_none() && tick.is_some_and(|tick| frame.tick + 2 >= tick) {
+            context.add_frame(log, &frame);
+        }
+        if Some(frame.tick) == tick {
+            let differences = comparer.events(&recorded, engine.events()).into_iter().collect();
+            departure = Some(Departure::at(&frame, differences, &context));
+        }
+        if frame.is_last_of_game()
+            && let Some(last_state) = frame.chunk.last_state()?
         {
-            (departure.keyframe_tick, departure.keyframe_differences) =
-                (Some(known.game.tick), comparer.states(&known, engine.state()));
+            compare_with_keyframe(&mut departure, &comparer, &last_state, frame.state);
         }
-        straight = next.and(Some(engine));
     }
-    Ok(Comparison { sides: ["recorded", "now"], departure, one_step: None, overlay })
+    Ok(Comparison {
+        sides: ["recorded", "now"],
+        departure,
+        one_step: None,
+        overlay,
+    })
+}
+
+/// Adds to a departure how the first recorded state after it differs from the engine's.
+fn compare_with_keyframe(departure: &mut Option<Departure>, comparer: &Comparer, keyframe: &State, simulated: &State) {
+    if let Some(departure) = departure
+        && departure.keyframe_tick.is_none()
+    {
+        departure.keyframe_tick = Some(keyframe.game.tick);
+        departure.keyframe_differences = comparer.states(keyframe, simulated);
+    }
 }

@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 
 use rebattle_engine::math::max;
 use rebattle_engine::{Event, Game, State};
-use rebattle_recorder::{Header, Log};
+use rebattle_log::{Frame, Header, Log};
 use serde::Serialize;
 
 pub use difference::Difference;
@@ -18,7 +18,6 @@ pub(crate) use examine::{examine_compact, examine_states};
 pub use one_step::{FieldErrors, OneStep, ROUNDING};
 
 use crate::curve::Curve;
-use crate::playback::Frame;
 
 /// How many ticks before a departure are shown with it.
 const CONTEXT_TICKS: usize = 2;
@@ -62,7 +61,7 @@ pub struct Overlay {
     /// The game.
     pub game: u32,
     /// The roster.
-    pub robots: Vec<rebattle_recorder::RobotEntry>,
+    pub robots: Vec<rebattle_log::RobotEntry>,
     /// For each robot, its energy on each side.
     pub energy: Vec<[Curve; 2]>,
     /// The largest difference between the two sides in any robot's energy.
@@ -84,7 +83,10 @@ impl Overlay {
     pub(crate) fn add_energies(&mut self, time: f64, energies: impl Iterator<Item = [f64; 2]>) {
         let mut error = 0.0;
         for (curves, pair) in self.energy.iter_mut().zip(energies) {
-            curves.iter_mut().zip(pair).for_each(|(curve, energy)| curve.step(time, max(energy, 0.0)));
+            curves
+                .iter_mut()
+                .zip(pair)
+                .for_each(|(curve, energy)| curve.step(time, max(energy, 0.0)));
             error = max(error, (pair[0] - pair[1]).abs());
         }
         self.energy_error.push(time, error);
@@ -93,7 +95,12 @@ impl Overlay {
     pub(crate) fn add_states(&mut self, time: f64, old: &State, new: &State) {
         let pairs = || old.robots.iter().zip(&new.robots);
         self.add_energies(time, pairs().map(|(old, new)| [old.energy, new.energy]));
-        self.position_error.push(time, pairs().map(|(old, new)| (old.centre() - new.centre()).length()).fold(0.0, max));
+        self.position_error.push(
+            time,
+            pairs()
+                .map(|(old, new)| (old.centre() - new.centre()).length())
+                .fold(0.0, max),
+        );
     }
 }
 
@@ -106,20 +113,35 @@ impl Context {
         &mut self,
         log: &Log,
         tick: u32,
-        batch: impl Fn(usize) -> &'a [rebattle_engine::Command],
+        batch: impl Fn(usize) -> &'a [rebattle_engine::Input],
         events: impl Iterator<Item = Event>,
     ) {
-        let robots = log.header.robots.iter().enumerate().filter(|(robot, _)| !batch(*robot).is_empty());
+        let robots = log
+            .header
+            .robots
+            .iter()
+            .enumerate()
+            .filter(|(robot, _)| !batch(*robot).is_empty());
         let commands = robots.map(|(robot, it)| {
-            format!("{}: {}", it.label, Vec::from_iter(batch(robot).iter().map(ToString::to_string)).join("; "))
+            format!(
+                "{}: {}",
+                it.label,
+                Vec::from_iter(batch(robot).iter().map(ToString::to_string)).join("; ")
+            )
         });
         let lines = commands.chain(events.map(|event| describe_event(&log.header, &event)));
         self.0.truncate(CONTEXT_TICKS);
-        self.0.push_front(lines.map(|line| format!("tick {tick}  {line}")).collect());
+        self.0
+            .push_front(lines.map(|line| format!("tick {tick}  {line}")).collect());
     }
 
     pub fn add_frame(&mut self, log: &Log, frame: &Frame) {
-        self.add(log, frame.tick, frame.batches(), frame.events.iter().map(|event| event.event()));
+        self.add(
+            log,
+            frame.tick,
+            frame.batches(),
+            frame.events.iter().map(|event| event.event()),
+        );
     }
 
     pub fn lines(&self) -> Vec<String> {
@@ -130,7 +152,14 @@ impl Context {
 impl Departure {
     pub(crate) fn at(frame: &Frame, differences: Vec<Difference>, context: &Context) -> Departure {
         let (game, tick, time) = (frame.chunk.game(), frame.tick, frame.seconds());
-        Departure { game, tick, time, differences, context: context.lines(), ..Departure::default() }
+        Departure {
+            game,
+            tick,
+            time,
+            differences,
+            context: context.lines(),
+            ..Departure::default()
+        }
     }
 }
 
@@ -139,13 +168,21 @@ impl<'a> Outcome<'a> {
     pub(crate) fn of_frame(frame: &Frame<'a>) -> Outcome<'a> {
         frame.engine.map(Outcome::of_game).unwrap_or_else(|| Outcome {
             state: frame.state,
-            received: (0..frame.state.robots.len()).map(|robot| frame.received(robot)).collect(),
+            received: (0..frame.state.robots.len())
+                .map(|robot| frame.received(rebattle_engine::RobotId::at(robot)))
+                .collect(),
             events: frame.events.iter().map(|event| event.event()).collect(),
         })
     }
 
     pub(crate) fn of_game(game: &'a Game) -> Outcome<'a> {
-        let received = (0..game.state().robots.len()).map(|robot| crate::playback::lines_for(game, robot)).collect();
-        Outcome { state: game.state(), received, events: game.events().to_vec() }
+        let received = (0..game.state().robots.len())
+            .map(|robot| rebattle_log::lines_sent_by(game, rebattle_engine::RobotId::at(robot)))
+            .collect();
+        Outcome {
+            state: game.state(),
+            received,
+            events: game.events().to_vec(),
+        }
     }
 }

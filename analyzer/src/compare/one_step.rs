@@ -99,7 +99,10 @@ impl OneStep {
         for field in &mut self.fields {
             let mut left: Vec<(u32, u64)> = std::mem::take(&mut field.sets).into_iter().collect();
             let count = |sets: &[(u32, u64)], kind| {
-                sets.iter().filter(|(set, _)| set & bit(kind) != 0).map(|(_, ticks)| ticks).sum::<u64>()
+                sets.iter()
+                    .filter(|(set, _)| set & bit(kind) != 0)
+                    .map(|(_, ticks)| ticks)
+                    .sum::<u64>()
             };
             field.events = EventKind::ALL
                 .iter()

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use super::{Comparison, Difference, FieldErrors, OneStep, ROUNDING};
-use crate::safe::{counted, line, listed};
+use super::{Comparison, Difference, FieldErrors, OneStep};
+use crate::escape::line;
+use crate::words::{counted, listed};
 
 /// How many differences, or lines of context, are shown. JSON has them all.
 const SHOWN: usize = 12;
@@ -21,14 +22,36 @@ fn section(f: &mut fmt::Formatter, title: &str, lines: impl ExactSizeIterator<It
     if count > 0 {
         writeln!(f, "  {title}:")?;
     }
-    lines.take(SHOWN).try_for_each(|text| writeln!(f, "    {}", line(&text)))?;
-    if count > SHOWN { writeln!(f, "    and {} more", count - SHOWN) } else { Ok(()) }
+    lines
+        .take(SHOWN)
+        .try_for_each(|text| writeln!(f, "    {}", line(&text)))?;
+    if count > SHOWN {
+        writeln!(f, "    and {} more", count - SHOWN)
+    } else {
+        Ok(())
+    }
 }
 
 impl Comparison {
-    fn values(&self, Difference { thing, field, old, new, error, .. }: &Difference) -> String {
-        let ([first, second], by) =
-            (self.sides, if error.is_finite() { format!(" (off {})", size(*error)) } else { String::new() });
+    fn values(
+        &self,
+        Difference {
+            thing,
+            field,
+            old,
+            new,
+            error,
+            ..
+        }: &Difference,
+    ) -> String {
+        let ([first, second], by) = (
+            self.sides,
+            if error.is_finite() {
+                format!(" (off {})", size(*error))
+            } else {
+                String::new()
+            },
+        );
         format!("{thing} {field}: {first} {old}, {second} {new}{by}")
     }
 }
@@ -41,14 +64,29 @@ impl fmt::Display for Comparison {
                 "  first departs in game {} at tick {} ({} s)",
                 departure.game, departure.tick, departure.time
             )?;
-            section(f, "on that tick", departure.differences.iter().map(|it| self.values(it)))?;
+            section(
+                f,
+                "on that tick",
+                departure.differences.iter().map(|it| self.values(it)),
+            )?;
             let skipped = departure.context.len().saturating_sub(SHOWN);
-            section(f, "commands and events up to it", departure.context[skipped..].iter().cloned())?;
+            section(
+                f,
+                "commands and events up to it",
+                departure.context[skipped..].iter().cloned(),
+            )?;
             if let Some(tick) = departure.keyframe_tick {
                 let title = format!("at the next keyframe, tick {tick}");
-                section(f, &title, departure.keyframe_differences.iter().map(|it| self.values(it)))?;
+                section(
+                    f,
+                    &title,
+                    departure.keyframe_differences.iter().map(|it| self.values(it)),
+                )?;
                 if departure.keyframe_differences.is_empty() {
-                    writeln!(f, "  {title}: no field differs, so look to messages, events, or the list of fields")?;
+                    writeln!(
+                        f,
+                        "  {title}: no field differs, so look to messages, events, or the list of fields"
+                    )?;
                 }
             }
         }
@@ -68,12 +106,26 @@ impl FieldErrors {
 impl fmt::Display for OneStep {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if self.ticks_differing == 0 {
-            return writeln!(f, "  one step at a time, no field, message or event differs: only the digests do");
+            return writeln!(
+                f,
+                "  one step at a time, no field, message or event differs: only the digests do"
+            );
         }
-        writeln!(f, "  one step at a time, {} of {} differ:", self.ticks_differing, counted(self.ticks, "tick"))?;
+        writeln!(
+            f,
+            "  one step at a time, {} of {} differ:",
+            self.ticks_differing,
+            counted(self.ticks, "tick")
+        )?;
         let width = self.fields.iter().map(|field| field.name().len()).max().unwrap_or(0);
         for field in &self.fields {
-            let FieldErrors { ticks, worst, game, tick, .. } = field;
+            let FieldErrors {
+                ticks,
+                worst,
+                game,
+                tick,
+                ..
+            } = field;
             let (name, ticks, size) = (field.name(), counted(*ticks, "tick"), size(worst.error));
             writeln!(
                 f,
@@ -94,15 +146,13 @@ impl fmt::Display for OneStep {
             } else {
                 format!("only on ticks with a {}", listed(events, "or"))
             };
-            let verb = if names.len() == 1 && !names[0].ends_with('s') { "differs" } else { "differ" };
+            let verb = if names.len() == 1 && !names[0].ends_with('s') {
+                "differs"
+            } else {
+                "differ"
+            };
             writeln!(f, "  {} {verb}, {when}", listed(&names, "and"))?;
         }
-        match self.largest_error() {
-            error @ ..=ROUNDING => writeln!(
-                f,
-                "  this is only rounding: the largest error is {error:.1e}, which --tolerance {ROUNDING:e} lets pass"
-            ),
-            _ => Ok(()),
-        }
+        Ok(())
     }
 }

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use rebattle_recorder::Log;
+use rebattle_log::{GameRecord, Log};
 
 use super::rows::Columns;
 use super::{Row, Sample, entry};
-use crate::games::GameRecord;
 
 /// What makes two games the same deal for a robot: the seed, the sequence, the game, the seat and the arena.
 type Deal = (u64, u32, u32, usize, String);
@@ -15,7 +14,7 @@ type Deal = (u64, u32, u32, usize, String);
 #[derive(Debug, Default)]
 struct Scores {
     all: Sample,
-    by_deal: BTreeMap<Deal, Vec<i64>>,
+    by_deal: BTreeMap<Deal, Vec<rebattle_log::Thousandths>>,
 }
 
 /// The points of two sets of games.
@@ -52,12 +51,20 @@ impl Baseline {
             Vec::from_iter(these.keys().filter(|it| !those.contains_key(*it)).cloned())
         };
         let (come, mut gone) = (only(&self.new, &self.old), only(&self.old, &self.new));
-        let renamed = if (come.len(), gone.len()) == (1, 1) { gone.pop() } else { None };
+        let renamed = if (come.len(), gone.len()) == (1, 1) {
+            gone.pop()
+        } else {
+            None
+        };
         let rows = self.new.iter().map(|(label, new)| {
-            let old = self.old.get_key_value(label).or_else(|| self.old.get_key_value(renamed.as_ref()?));
+            let old = self
+                .old
+                .get_key_value(label)
+                .or_else(|| self.old.get_key_value(renamed.as_ref()?));
             row(label, Some(new), old)
         });
-        rows.chain(gone.iter().map(|label| row(label, None, self.old.get_key_value(label)))).collect()
+        rows.chain(gone.iter().map(|label| row(label, None, self.old.get_key_value(label))))
+            .collect()
     }
 }
 
@@ -66,14 +73,20 @@ fn row(label: &str, new: Option<&Scores>, old: Option<(&String, &Scores)>) -> Ro
     let mut paired = Sample::default();
     for (deal, after) in new.iter().flat_map(|new| &new.by_deal) {
         let before = old.and_then(|old| old.by_deal.get(deal)).into_iter().flatten();
-        after.iter().zip(before).for_each(|(after, before)| paired.add(after - before));
+        after
+            .iter()
+            .zip(before)
+            .for_each(|(after, before)| paired.add(after.saturating_sub(*before)));
     }
     let games = |scores: Option<&Scores>| scores.map_or(0, |scores| scores.all.count());
     // Pairing leaves out the games that have no partner, so it is used only where most have one.
     let is_paired = paired.count() > 0 && 2 * paired.count() >= games(new).min(games(old));
     let (change, interval) = match new.zip(old) {
         Some(_) if is_paired => (Some(paired.mean()), paired.interval()),
-        Some((new, old)) => (Some(new.all.mean() - old.all.mean()), new.all.interval_against(&old.all)),
+        Some((new, old)) => (
+            Some(new.all.mean() - old.all.mean()),
+            new.all.interval_against(&old.all),
+        ),
         None => (None, None),
     };
     let verdict = match (change, interval) {
@@ -98,11 +111,18 @@ fn row(label: &str, new: Option<&Scores>, old: Option<(&String, &Scores)>) -> Ro
         }
     };
     let mean = |scores: Option<&Scores>| scores.map(|scores| scores.all.mean());
-    let row = Columns::new().put("robot", label).put("baseline_robot", old_label.map(String::as_str));
+    let row = Columns::new()
+        .put("robot", label)
+        .put("baseline_robot", old_label.map(String::as_str));
     let row = row
         .put("games", games(new))
         .put("baseline_games", games(old))
         .put("paired_games", if is_paired { paired.count() } else { 0 });
-    let row = row.real("points_mean", mean(new)).real("baseline_points_mean", mean(old));
-    row.real("change_mean", change).real("change_ci95", interval).put("verdict", verdict).0
+    let row = row
+        .real("points_mean", mean(new))
+        .real("baseline_points_mean", mean(old));
+    row.real("change_mean", change)
+        .real("change_ci95", interval)
+        .put("verdict", verdict)
+        .0
 }

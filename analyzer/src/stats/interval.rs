@@ -1,6 +1,7 @@
 //! Means, and Student's 95% intervals round them.
 
 use rebattle_engine::math::max;
+use rebattle_log::Thousandths;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 /// Values in thousandths. What it gives back is in ordinary units.
@@ -19,7 +20,8 @@ fn reach(freedom: f64) -> f64 {
 
 impl Sample {
     /// Adds a value.
-    pub fn add(&mut self, thousandths: i64) {
+    pub fn add(&mut self, value: Thousandths) {
+        let Thousandths(thousandths) = value;
         self.count += 1;
         self.sum += i128::from(thousandths);
         self.squares = self.squares.saturating_add(i128::from(thousandths).pow(2) as u128);
@@ -50,14 +52,25 @@ impl Sample {
     /// How far the mean's 95% interval reaches to each side.
     pub fn interval(&self) -> Option<f64> {
         let error = (self.variance()? / self.count as f64).sqrt();
-        Some(if error == 0.0 { 0.0 } else { error * reach(self.count as f64 - 1.0) })
+        Some(if error == 0.0 {
+            0.0
+        } else {
+            error * reach(self.count as f64 - 1.0)
+        })
     }
 
     /// The same for the difference between this mean and that of an independent sample, by Welch's method.
     pub fn interval_against(&self, other: &Sample) -> Option<f64> {
-        let (a, b) = (self.variance()? / self.count as f64, other.variance()? / other.count as f64);
+        let (a, b) = (
+            self.variance()? / self.count as f64,
+            other.variance()? / other.count as f64,
+        );
         let freedom = (a + b) * (a + b) / (a * a / (self.count - 1) as f64 + b * b / (other.count - 1) as f64);
-        Some(if a + b == 0.0 { 0.0 } else { (a + b).sqrt() * reach(freedom) })
+        Some(if a + b == 0.0 {
+            0.0
+        } else {
+            (a + b).sqrt() * reach(freedom)
+        })
     }
 }
 
@@ -69,7 +82,9 @@ mod tests {
 
     fn sample(values: impl IntoIterator<Item = i64>) -> Sample {
         let mut sample = Sample::default();
-        values.into_iter().for_each(|value| sample.add(1000 * value));
+        values
+            .into_iter()
+            .for_each(|value| sample.add(Thousandths(1000 * value)));
         sample
     }
 
@@ -93,7 +108,10 @@ mod tests {
                 alone += i32::from((a.mean() - 2.5).abs() <= a.interval().unwrap());
                 against += i32::from((a.mean() - b.mean()).abs() <= a.interval_against(&b).unwrap());
             }
-            assert!((1860..=1935).contains(&alone) && (1860..=1935).contains(&against), "{games}: {alone}, {against}");
+            assert!(
+                (1860..=1935).contains(&alone) && (1860..=1935).contains(&against),
+                "{games}: {alone}, {against}"
+            );
         }
     }
 }

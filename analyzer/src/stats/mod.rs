@@ -8,14 +8,13 @@ mod survey;
 
 use std::collections::BTreeMap;
 
-use rebattle_recorder::Log;
+use rebattle_log::{GameRecord, Log, RobotResult, Thousandths};
 
 pub use baseline::Baseline;
 pub use interval::Sample;
 pub use rows::{Row, game_rows};
-pub use survey::{Coverage, survey};
+pub use survey::{Coverage, Expecting, Survey};
 
-use crate::games::{GameRecord, Tally};
 use rating::Duels;
 
 /// What the rows of a table are.
@@ -59,21 +58,49 @@ pub struct Totals {
 
 impl Totals {
     /// Adds one game of a robot or a team. A team has its members' sums, and the place and life of its best.
-    fn add(&mut self, log: &Log, members: &[&Tally], winners: usize) {
+    fn add(&mut self, log: &Log, members: &[&RobotResult], winners: usize) {
         self.lacks_causes |= log.header.is_from_text();
-        let sum = |part: &dyn Fn(&Tally) -> i64| members.iter().map(|tally| part(tally)).fold(0, i64::saturating_add);
+        let sum = |part: &dyn Fn(&RobotResult) -> Thousandths| {
+            members
+                .iter()
+                .map(|tally| part(tally))
+                .fold(Thousandths::ZERO, Thousandths::saturating_add)
+        };
         let firsts = members.iter().filter(|tally| tally.position == 1).count();
         self.wins += u64::from(firsts > 0 && firsts == winners);
         self.draws += u64::from(firsts > 0 && firsts < winners);
         self.points.add(sum(&|tally| tally.points));
-        self.position.add(members.iter().map(|tally| 1000 * i64::from(tally.position)).min().unwrap_or(0));
-        self.survival.add(members.iter().map(|tally| ((tally.survival_us + 500) / 1000) as i64).max().unwrap_or(0));
+        self.position.add(Thousandths(
+            members
+                .iter()
+                .map(|tally| 1000 * i64::from(tally.position))
+                .min()
+                .unwrap_or(0),
+        ));
+        self.survival.add(Thousandths(
+            members
+                .iter()
+                .map(|tally| ((tally.survival_us + 500) / 1000) as i64)
+                .max()
+                .unwrap_or(0),
+        ));
         self.dealt.add(sum(&|tally| tally.dealt));
-        self.taken.add(sum(&|tally| tally.taken.into_iter().fold(0, i64::saturating_add)));
-        self.taken_by.iter_mut().enumerate().for_each(|(harm, sample)| sample.add(sum(&|tally| tally.taken[harm])));
+        self.taken.add(sum(&|tally| {
+            tally
+                .taken
+                .into_iter()
+                .fold(Thousandths::ZERO, Thousandths::saturating_add)
+        }));
+        self.taken_by
+            .iter_mut()
+            .enumerate()
+            .for_each(|(harm, sample)| sample.add(sum(&|tally| tally.taken[harm])));
         for tally in members {
             let counts = [tally.kills, tally.shots, tally.hits, tally.cookies, tally.late_turns];
-            self.counts.iter_mut().zip(counts).for_each(|(total, count)| *total += u64::from(count));
+            self.counts
+                .iter_mut()
+                .zip(counts)
+                .for_each(|(total, count)| *total += u64::from(count));
         }
     }
 }
@@ -112,7 +139,10 @@ fn entry<'a, T: Default>(map: &'a mut BTreeMap<String, T>, name: &str) -> &'a mu
 impl Stats {
     /// No games yet.
     pub fn new(grouping: Grouping) -> Stats {
-        Stats { grouping, ..Stats::default() }
+        Stats {
+            grouping,
+            ..Stats::default()
+        }
     }
 
     /// Adds a whole game.
@@ -121,19 +151,32 @@ impl Stats {
         if self.grouping == Grouping::Pair {
             return self.add_rivalries(log, game);
         }
-        let mut sides: BTreeMap<&str, Vec<&Tally>> = BTreeMap::new();
+        let mut sides: BTreeMap<&str, Vec<&RobotResult>> = BTreeMap::new();
         for (robot, tally) in roster.iter().zip(&game.robots) {
             sides
-                .entry(robot.team.as_ref().filter(|_| self.grouping == Grouping::Team).unwrap_or(&robot.label))
+                .entry(
+                    robot
+                        .team
+                        .as_ref()
+                        .filter(|_| self.grouping == Grouping::Team)
+                        .unwrap_or(&robot.label),
+                )
                 .or_default()
                 .push(tally);
         }
-        let arena =
-            if self.grouping == Grouping::Arena { &log.header.arenas[game.label.arena as usize].name } else { "" };
-        let (totals, winners) =
-            (entry(&mut self.totals, arena), game.robots.iter().filter(|tally| tally.position == 1).count());
-        sides.iter().for_each(|(name, members)| entry(totals, name).add(log, members, winners));
-        let best = |members: &[&Tally]| members.iter().map(|tally| tally.points).max().unwrap_or(0);
+        let arena = if self.grouping == Grouping::Arena {
+            &log.header.arenas[game.label.arena as usize].name
+        } else {
+            ""
+        };
+        let (totals, winners) = (
+            entry(&mut self.totals, arena),
+            game.robots.iter().filter(|tally| tally.position == 1).count(),
+        );
+        sides
+            .iter()
+            .for_each(|(name, members)| entry(totals, name).add(log, members, winners));
+        let best = |members: &[&RobotResult]| members.iter().map(|tally| tally.points.0).max().unwrap_or(0);
         entry(&mut self.duels, arena).add(sides.iter().map(|(name, members)| (*name, best(members))));
     }
 
@@ -143,8 +186,14 @@ impl Stats {
             let rivalries = entry(&mut self.rivalries, &robot.label);
             for (b, (opponent, theirs)) in robots().filter(|(b, _)| *b != a) {
                 let rivalry = entry(rivalries, &opponent.label);
-                let [(dealt, kills), (taken, deaths)] =
-                    [(a, b), (b, a)].map(|pair| game.blows.get(&pair).copied().unwrap_or_default());
+                let [(dealt, kills), (taken, deaths)] = [(a, b), (b, a)]
+                    .map(|pair| {
+                        game.blows(
+                            rebattle_engine::RobotId::at(pair.0),
+                            rebattle_engine::RobotId::at(pair.1),
+                        )
+                    })
+                    .map(|blows| (blows.damage, blows.kills));
                 rivalry.outcomes[(1 - ours.points.cmp(&theirs.points) as i8) as usize] += 1;
                 rivalry.lead.add(ours.points.saturating_sub(theirs.points));
                 rivalry.lacks_causes |= log.header.is_from_text();
@@ -158,8 +207,13 @@ impl Stats {
 
     /// Each robot or team with its figures, best first, on this arena if they are grouped by arena.
     pub fn standings(&self, arena: &str) -> Vec<(&str, &Totals)> {
-        let mut standings: Vec<_> =
-            self.totals.get(arena).into_iter().flatten().map(|(name, totals)| (name.as_str(), totals)).collect();
+        let mut standings: Vec<_> = self
+            .totals
+            .get(arena)
+            .into_iter()
+            .flatten()
+            .map(|(name, totals)| (name.as_str(), totals))
+            .collect();
         standings.sort_by(|(_, a), (_, b)| b.points.mean().total_cmp(&a.points.mean()));
         standings
     }

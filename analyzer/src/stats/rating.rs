@@ -21,7 +21,10 @@ impl Duels {
     pub fn add<'a>(&mut self, sides: impl Iterator<Item = (&'a str, i64)>) {
         let mut place = |name: &str| {
             let next = self.places.len();
-            self.places.get(name).copied().unwrap_or_else(|| *self.places.entry(name.to_owned()).or_insert(next))
+            self.places
+                .get(name)
+                .copied()
+                .unwrap_or_else(|| *self.places.entry(name.to_owned()).or_insert(next))
         };
         let sides: Vec<(usize, i64)> = sides.map(|(name, points)| (place(name), points)).collect();
         self.won.resize(self.places.len(), Vec::new());
@@ -56,15 +59,23 @@ impl Duels {
                 let (mut gained, mut lost) = (PRIOR / (own + 1.0), PRIOR / (own + 1.0));
                 for &(rival, wins, losses) in rivals {
                     let theirs = strengths[rival as usize];
-                    (gained, lost) =
-                        (gained + f64::from(wins) * theirs / (own + theirs), lost + f64::from(losses) / (own + theirs));
+                    (gained, lost) = (
+                        gained + f64::from(wins) * theirs / (own + theirs),
+                        lost + f64::from(losses) / (own + theirs),
+                    );
                 }
                 strengths[side] = gained / lost;
             }
             let middle =
                 libm::exp(strengths.iter().map(|strength| libm::log(*strength)).sum::<f64>() / order.len() as f64);
             strengths.iter_mut().for_each(|strength| *strength /= middle);
-            if strengths.iter().zip(before).map(|(now, before)| (now / before - 1.0).abs()).fold(0.0, max) < 1e-6 {
+            if strengths
+                .iter()
+                .zip(before)
+                .map(|(now, before)| (now / before - 1.0).abs())
+                .fold(0.0, max)
+                < 1e-6
+            {
                 break;
             }
         }

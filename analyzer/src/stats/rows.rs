@@ -1,10 +1,9 @@
 //! Statistics as tidy rows: one record a row, and one value a column.
 
-use rebattle_recorder::Log;
+use rebattle_log::{GameRecord, Harm, Log};
 use serde_json::{Map, Value};
 
 use super::{Grouping, Sample, Stats, Totals};
-use crate::games::{GameRecord, Harm};
 
 /// Columns by name, in order. A value that is not defined is null.
 pub type Row = Map<String, Value>;
@@ -58,14 +57,21 @@ impl Columns {
 
     /// A mean, and in `_ci95` how far its interval reaches to each side.
     fn mean(self, name: &str, sample: &Sample) -> Columns {
-        self.real(&format!("{name}_mean"), sample.mean()).real(&format!("{name}_ci95"), sample.interval())
+        self.real(&format!("{name}_mean"), sample.mean())
+            .real(&format!("{name}_ci95"), sample.interval())
     }
 
     /// The columns that a single game and many have alike. `amount` adds one that is measured in each game.
     fn figures(self, totals: &Totals, amount: fn(Columns, &str, &Sample) -> Columns) -> Columns {
         let [kills, shots, hits, cookies, late_turns] = totals.counts;
-        let row = [("points", &totals.points), ("position", &totals.position), ("survival", &totals.survival)];
-        let row = row.into_iter().fold(self, |row, (name, sample)| amount(row, name, sample));
+        let row = [
+            ("points", &totals.points),
+            ("position", &totals.position),
+            ("survival", &totals.survival),
+        ];
+        let row = row
+            .into_iter()
+            .fold(self, |row, (name, sample)| amount(row, name, sample));
         let row = row
             .put("kills", kills)
             .put("shots", shots)
@@ -76,7 +82,9 @@ impl Columns {
             .iter()
             .zip(&totals.taken_by)
             .fold(row, |row, (harm, sample)| amount(row, &format!("taken_{harm}"), sample));
-        row.put("cookies", cookies).put("late_turns", late_turns).unknown(totals.lacks_causes, BY_CAUSE)
+        row.put("cookies", cookies)
+            .put("late_turns", late_turns)
+            .unknown(totals.lacks_causes, BY_CAUSE)
     }
 }
 
@@ -92,8 +100,13 @@ impl Stats {
                     Grouping::Team => Columns::new().put("team", name),
                     _ => Columns::new().put("robot", name),
                 };
-                let row = row.put("games", totals.points.count()).put("wins", totals.wins).put("draws", totals.draws);
-                let row = row.real("rating", ratings[name].round()).real("points", totals.points.total());
+                let row = row
+                    .put("games", totals.points.count())
+                    .put("wins", totals.wins)
+                    .put("draws", totals.draws);
+                let row = row
+                    .real("rating", ratings[name].round())
+                    .real("points", totals.points.total());
                 rows.push(row.figures(totals, Columns::mean).0);
             }
         }
@@ -107,7 +120,10 @@ impl Stats {
                     .into_iter()
                     .zip(it.outcomes)
                     .fold(row, |row, (name, count)| row.put(name, count));
-                let row = row.mean("lead", &it.lead).mean("dealt", &it.dealt).mean("taken", &it.taken);
+                let row = row
+                    .mean("lead", &it.lead)
+                    .mean("dealt", &it.dealt)
+                    .mean("taken", &it.taken);
                 let row = row.put("kills", it.kills).put("deaths", it.deaths);
                 rows.push(row.unknown(it.lacks_causes, &["dealt", "taken", "kills", "deaths"]).0);
             }
@@ -118,7 +134,10 @@ impl Stats {
 
 /// A row for each robot of one game.
 pub fn game_rows<'a>(log: &'a Log, game: &'a GameRecord) -> impl Iterator<Item = Row> + 'a {
-    let (header, winners) = (&log.header, game.robots.iter().filter(|tally| tally.position == 1).count());
+    let (header, winners) = (
+        &log.header,
+        game.robots.iter().filter(|tally| tally.position == 1).count(),
+    );
     header.robots.iter().zip(&game.robots).map(move |(robot, tally)| {
         let mut totals = Totals::default();
         totals.add(log, &[tally], winners);
@@ -126,9 +145,12 @@ pub fn game_rows<'a>(log: &'a Log, game: &'a GameRecord) -> impl Iterator<Item =
             .put("log", log.path().display().to_string())
             .put("sequence", header.sequence)
             .put("game", game.number);
-        let row =
-            row.put("arena", header.arenas[game.label.arena as usize].name.as_str()).put("robot", robot.label.as_str());
+        let row = row
+            .put("arena", header.arenas[game.label.arena as usize].name.as_str())
+            .put("robot", robot.label.as_str());
         let row = row.put("team", robot.team.as_deref()).put("wins", totals.wins);
-        row.figures(&totals, |row, name, sample| row.real(name, sample.total())).put("position", tally.position).0
+        row.figures(&totals, |row, name, sample| row.real(name, sample.total()))
+            .put("position", tally.position)
+            .0
     })
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use rebattle_engine::Rules;
-use rebattle_recorder::Log;
+use rebattle_log::Log;
 
-use crate::{Error, Result};
+use crate::Result;
 
 /// The sizes and the robots of some sequences.
 #[derive(Clone, Debug, Default)]
@@ -32,7 +32,10 @@ fn split_number(label: &str) -> Option<(&str, u32)> {
 impl Contents {
     /// Begins the contents of a tournament that has this many robots.
     pub fn of_field(robots: usize) -> Contents {
-        Contents { field: robots, ..Contents::default() }
+        Contents {
+            field: robots,
+            ..Contents::default()
+        }
     }
 
     /// Adds the next sequence.
@@ -40,7 +43,7 @@ impl Contents {
         let header = &log.header;
         if header.sequence <= self.last_sequence {
             let problem = "expected the sequences of one tournament, each once and named in their order";
-            return Err(Error::file(log.path(), problem));
+            return Err(super::error::other(log.path(), problem));
         }
         if self.last_sequence == 0 {
             self.rules = log.rules.clone();
@@ -48,7 +51,12 @@ impl Contents {
         self.last_sequence = header.sequence;
         self.last_game = self.last_game.max(header.last_game);
         self.robots_in_a_sequence = self.robots_in_a_sequence.max(header.robots.len());
-        self.teams.extend(header.robots.iter().map(|robot| (robot.label.clone(), robot.team.clone())));
+        self.teams.extend(
+            header
+                .robots
+                .iter()
+                .map(|robot| (robot.label.clone(), robot.team.clone())),
+        );
         Ok(())
     }
 
@@ -65,15 +73,23 @@ impl Contents {
         }
         let mut bearers: BTreeMap<String, Vec<(u32, &String)>> = BTreeMap::new();
         for (label, team) in &self.teams {
-            let (stem, number) = split_number(label).filter(|(stem, _)| namesakes[stem] > 1).unwrap_or((label, 0));
-            let name = team.as_ref().map_or(label.clone(), |team| format!("{stem} Team: {team}"));
+            let (stem, number) = split_number(label)
+                .filter(|(stem, _)| namesakes[stem] > 1)
+                .unwrap_or((label, 0));
+            let name = team
+                .as_ref()
+                .map_or(label.clone(), |team| format!("{stem} Team: {team}"));
             bearers.entry(name).or_default().push((number, label));
         }
         let mut names = BTreeMap::new();
         for (name, mut bearers) in bearers {
             bearers.sort();
             for (rank, (_, label)) in (1..).zip(&bearers) {
-                let numbered = if bearers.len() > 1 { format!("{name}({rank})") } else { name.clone() };
+                let numbered = if bearers.len() > 1 {
+                    format!("{name}({rank})")
+                } else {
+                    name.clone()
+                };
                 names.insert(label.to_string(), numbered);
             }
         }

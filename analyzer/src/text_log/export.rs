@@ -4,15 +4,13 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 
-use rebattle_recorder::Log;
+use rebattle_log::{Log, Replay, RobotResult, Selection, StateSource};
 use rebattle_robots::protocol::six_digits;
 
 use super::write::{farewells, printed};
 use super::{Contents, Omissions, TextLog};
-use crate::games::{Tally, each_game};
-use crate::playback::{Playback, Selection, Source};
-use crate::safe::line;
-use crate::{Error, Result, sources};
+use crate::escape::line;
+use crate::{Result, sources};
 
 /// Some files of sequences, which are opened one at a time.
 pub struct Export {
@@ -30,7 +28,10 @@ struct RobotStatistics {
 impl Export {
     /// Takes logs, text logs or scenarios in the order of their sequences. Their tournament has at least `field` robots.
     pub fn of(files: Vec<PathBuf>, field: usize) -> Result<Export> {
-        let mut export = Export { files, contents: Contents::default() };
+        let mut export = Export {
+            files,
+            contents: Contents::default(),
+        };
         let mut contents = Contents::of_field(field);
         export.each_log(|log| contents.add(log))?;
         export.contents = contents;
@@ -56,9 +57,11 @@ impl Export {
             Ok(())
         })?;
         match lacking.first() {
-            Some((path, omissions)) if !text.has_games() => {
-                Err(Error::Lost { path: path.clone(), damage: omissions.damage.clone() })
+            Some((path, omissions)) if !text.has_games() => Err(rebattle_log::Error::Lost {
+                path: path.clone(),
+                damage: omissions.damage.clone(),
             }
+            .into()),
             _ => Ok(lacking),
         }
     }
@@ -68,13 +71,16 @@ impl Export {
         let names = self.contents.names();
         self.each_log(|log| {
             let header = &log.header;
-            let mut playback = Playback::new(log, Selection::default(), Source::Approximate).without_messages();
-            while let Some((frame, opening)) = playback.next_frame()? {
-                if opening.is_some() {
+            let mut replay = Replay::new(log, Selection::default(), StateSource::Approximate).without_messages();
+            while let Some(frame) = replay.next_frame()? {
+                if frame.opening.is_some() {
                     let game = frame.chunk.game();
                     let sequence = header.sequence;
                     let arena = line(&header.arenas[frame.chunk.label().arena as usize].name);
-                    writeln!(out, "RealTimeBattle: Game {game} of sequence {sequence} begins on arena {arena}.arena")?;
+                    writeln!(
+                        out,
+                        "RealTimeBattle: Game {game} of sequence {sequence} begins on arena {arena}.arena"
+                    )?;
                 }
                 for (robot, text) in printed(&frame).chain(farewells(&frame)) {
                     writeln!(out, "{}: {}", line(&names[&header.robots[robot].label]), line(text))?;
@@ -90,9 +96,10 @@ impl Export {
         let mut robots: Vec<RobotStatistics> = Vec::new();
         let mut places = BTreeMap::new();
         self.each_log(|log| {
-            each_game(log, |game| {
+            for game in log.games() {
+                let game = game?;
                 if !game.is_whole() {
-                    return Ok(());
+                    continue;
                 }
                 for (robot, tally) in log.header.robots.iter().zip(&game.robots) {
                     let place = *places.entry(robot.label.clone()).or_insert_with(|| {
@@ -105,8 +112,7 @@ impl Export {
                     });
                     robots[place].add(log.header.sequence, game.number, tally);
                 }
-                Ok(())
-            })?;
+            }
             Ok(())
         })?;
         let names = self.contents.names();
@@ -118,8 +124,8 @@ impl Export {
 }
 
 impl RobotStatistics {
-    fn add(&mut self, sequence: u32, game: u32, tally: &Tally) {
-        let points = tally.points as f64 / 1000.0;
+    fn add(&mut self, sequence: u32, game: u32, tally: &RobotResult) {
+        let points = tally.points.to_f64();
         self.total_points += points;
         self.lines += &format!(
             "Seq: {sequence}  Game: {game}  Pos: {}  Points: {}  Time Survived: {}  Total Points: {}\n",

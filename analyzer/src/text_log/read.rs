@@ -8,7 +8,7 @@ use std::path::Path;
 use rebattle_engine::math::vec2;
 use rebattle_engine::text::{TextError, number, quote};
 use rebattle_engine::{Command, Event, EventKind, Item, Life, Phase, RULES, Robot, Rules, Shot, State, World, limits};
-use rebattle_recorder::{ArenaEntry, Closing, GameLabel, Header, Log, Output, RobotEntry, Writer};
+use rebattle_log::{ArenaEntry, Closing, GameLabel, Header, Log, RobotEntry, Writer};
 
 use crate::{Error, Result};
 
@@ -22,17 +22,24 @@ type Line<'a> = (usize, &'a str);
 /// A log for each sequence in a file.
 pub fn read(path: &Path) -> Result<Vec<Log>> {
     let file = File::open(path).map_err(rebattle_recorder::Error::io(path))?;
-    if file.metadata()?.len() > MOST_BYTES { Err(too_long(path)) } else { from_reader(path, file) }
+    if file.metadata()?.len() > MOST_BYTES {
+        Err(too_long(path))
+    } else {
+        from_reader(path, file)
+    }
 }
 
 fn too_long(path: &Path) -> Error {
-    Error::file(path, format!("past the limit of {MOST_BYTES} bytes in a text log"))
+    super::error::other(path, format!("past the limit of {MOST_BYTES} bytes in a text log"))
 }
 
 /// The same from a stream. `path` stands for it in messages.
 pub fn from_reader(path: &Path, stream: impl Read) -> Result<Vec<Log>> {
     let mut bytes = Vec::new();
-    if stream.take(MOST_BYTES + 1).read_to_end(&mut bytes).map_err(rebattle_recorder::Error::io(path))? as u64
+    if stream
+        .take(MOST_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .map_err(rebattle_recorder::Error::io(path))? as u64
         > MOST_BYTES
     {
         return Err(too_long(path));
@@ -42,9 +49,16 @@ pub fn from_reader(path: &Path, stream: impl Read) -> Result<Vec<Log>> {
         Error::from(rebattle_recorder::Error::text(path)(TextError { line, problem }))
     };
     let outline = Outline::of(text.trim_start_matches('\u{feff}')).map_err(|(line, problem)| blame(line, problem))?;
-    let logs = outline.games.chunk_by(|a, b| a.sequence == b.sequence).map(|games| outline.import(path, games, &blame));
+    let logs = outline
+        .games
+        .chunk_by(|a, b| a.sequence == b.sequence)
+        .map(|games| outline.import(path, games, &blame));
     let logs = logs.collect::<Result<Vec<_>>>()?;
-    if logs.is_empty() { Err(Error::file(path, "the text log holds no game")) } else { Ok(logs) }
+    if logs.is_empty() {
+        Err(super::error::other(path, "the text log holds no game"))
+    } else {
+        Ok(logs)
+    }
 }
 
 /// The first `N` numbers of a record, after its letters.
@@ -52,7 +66,12 @@ fn numbers<const N: usize>(fields: &str) -> Result<[f64; N], String> {
     let mut words = fields.split_whitespace();
     let mut values = [0.0; N];
     for value in &mut values {
-        *value = number(words.next().ok_or_else(|| format!("expected {N} numbers in the record"))?)?;
+        *value = number(
+            words
+                .next()
+                .ok_or_else(|| format!("expected {N} numbers in the record"))?,
+        )
+        .map_err(|error| error.to_string())?;
         if value.abs() > 1e12 {
             return Err(format!("{value} is past the limit of 1e12"));
         }
@@ -92,9 +111,13 @@ impl<'a> Outline<'a> {
         for (number, whole) in (1..).zip(text.split_inclusive('\n')) {
             let line = (number, whole.trim_end());
             // A last line with no newline may be half written.
-            outline
-                .take(line, rest)
-                .or_else(|problem| if whole.ends_with('\n') { Err((line, problem)) } else { Ok(()) })?;
+            outline.take(line, rest).or_else(|problem| {
+                if whole.ends_with('\n') {
+                    Err((line, problem))
+                } else {
+                    Ok(())
+                }
+            })?;
             rest = &rest[whole.len()..];
         }
         outline.games.retain(|game| !game.ids.is_empty());
@@ -117,10 +140,25 @@ impl<'a> Outline<'a> {
                 let colour = words.next().and_then(|colour| u32::from_str_radix(colour, 16).ok());
                 let (id, colour) = id.zip(colour).ok_or("expected a robot's id, colour and name")?;
                 let name: String = words.next().unwrap_or("unnamed").chars().take(100).collect();
-                let is_taken = self.robots.iter().any(|(other, robot)| *other != id && robot.label == name);
-                let label = if is_taken { format!("{name}({id})") } else { name.clone() };
-                self.robots
-                    .insert(id, RobotEntry { label, name, team: None, colour: colour & 0xff_ffff, player: None });
+                let is_taken = self
+                    .robots
+                    .iter()
+                    .any(|(other, robot)| *other != id && robot.label == name);
+                let label = if is_taken {
+                    format!("{name}({id})")
+                } else {
+                    name.clone()
+                };
+                self.robots.insert(
+                    id,
+                    RobotEntry {
+                        label,
+                        name,
+                        team: None,
+                        colour: colour & 0xff_ffff,
+                        player: None,
+                    },
+                );
                 if self.robots.len() > limits::ROBOTS {
                     return Err(format!("past the limit of {} robots", limits::ROBOTS));
                 }
@@ -156,9 +194,17 @@ impl<'a> Outline<'a> {
         ids.sort_unstable();
         ids.dedup();
         let robot = |id| {
-            self.robots.get(id).cloned().ok_or_else(|| blame(games[0].line, format!("robot {id} has no L record")))
+            self.robots
+                .get(id)
+                .cloned()
+                .ok_or_else(|| blame(games[0].line, format!("robot {id} has no L record")))
         };
-        let mut header = Header::new(&self.rules, Vec::new(), ids.iter().map(robot).collect::<Result<_>>()?, 0);
+        let mut header = Header::new(
+            &self.rules,
+            Vec::new(),
+            ids.iter().map(robot).collect::<Result<_>>()?,
+            0,
+        );
         (header.physics_version, header.program_version, header.full_detail) = (0, "RealTimeBattle".into(), true);
         (header.sequence, header.first_game, header.last_game) =
             (games[0].sequence, games[0].number, games[games.len() - 1].number);
@@ -178,10 +224,12 @@ impl<'a> Outline<'a> {
                     ..ArenaEntry::default()
                 });
             }
-            labels.push(GameLabel { arena: known.unwrap_or(header.arenas.len() - 1) as u32, layout: None });
+            labels.push(GameLabel {
+                arena: known.unwrap_or(header.arenas.len() - 1) as u32,
+                layout: None,
+            });
         }
-        let mut writer =
-            Writer::new(Output::memory(), &header).map_err(|error| blame(games[0].line, error.to_string()))?;
+        let mut writer = Writer::new(Vec::new(), &header).map_err(|error| blame(games[0].line, error.to_string()))?;
         let mut is_over = true;
         for (game, label) in games.iter().zip(labels) {
             writer.begin_game(game.number, label)?;
@@ -191,9 +239,13 @@ impl<'a> Outline<'a> {
                 .skip(1)
                 .take_while(|(_, line)| !line.starts_with('G'));
             for line in lines {
-                importer
-                    .take(line.1.trim_end())
-                    .or_else(|problem| if line.1.ends_with('\n') { Err(blame(line, problem)) } else { Ok(()) })?;
+                importer.take(line.1.trim_end()).or_else(|problem| {
+                    if line.1.ends_with('\n') {
+                        Err(blame(line, problem))
+                    } else {
+                        Ok(())
+                    }
+                })?;
             }
             importer.end_tick().map_err(|problem| blame(game.line, problem))?;
             is_over = importer.standing == 0;
@@ -201,29 +253,34 @@ impl<'a> Outline<'a> {
                 importer.writer.end_game(&importer.state);
             }
         }
-        Ok(Log::from_bytes(path, writer.finish(if is_over { Closing::Complete } else { Closing::Recovered })?)?)
+        Ok(Log::from_bytes(
+            path,
+            writer.finish(if is_over { Closing::Complete } else { Closing::Recovered })?,
+        )?)
     }
 }
 
 /// Turns one game's records into ticks.
 struct Importer<'a> {
-    writer: &'a mut Writer,
+    writer: &'a mut Writer<Vec<u8>>,
     ids: &'a [u32],
     before: State,
     state: State,
     has_time: bool,
     /// How many robots have no `DR` record yet.
     standing: usize,
-    batches: Vec<Vec<Command>>,
+    batches: Vec<Vec<rebattle_engine::Input>>,
     events: Vec<Event>,
     /// The position of the robots that have left in this tick.
     position: Option<f64>,
 }
 
 impl<'a> Importer<'a> {
-    fn new(writer: &'a mut Writer, ids: &'a [u32], rules: &Rules) -> Importer<'a> {
-        let state =
-            State { robots: vec![Robot::new(vec2(0.0, 0.0), 0.0, rules.start_energy); ids.len()], ..State::default() };
+    fn new(writer: &'a mut Writer<Vec<u8>>, ids: &'a [u32], rules: &Rules) -> Importer<'a> {
+        let state = State {
+            robots: vec![Robot::new(vec2(0.0, 0.0), 0.0, rules.start_energy); ids.len()],
+            ..State::default()
+        };
         let (batches, events) = (vec![Vec::new(); ids.len()], Vec::new());
         Importer {
             writer,
@@ -239,7 +296,9 @@ impl<'a> Importer<'a> {
     }
 
     fn robot(&self, id: f64) -> Result<usize, String> {
-        self.ids.binary_search(&(id as u32)).map_err(|_| format!("robot {id} is not in this sequence"))
+        self.ids
+            .binary_search(&(id as u32))
+            .map_err(|_| format!("robot {id} is not in this sequence"))
     }
 
     fn take(&mut self, line: &str) -> Result<(), String> {
@@ -250,17 +309,40 @@ impl<'a> Importer<'a> {
                 let index = self.robot(id)?;
                 let robot = &mut self.state.robots[index];
                 if energy != robot.energy && self.before.game.phase != Phase::Ready {
-                    self.events.push(Event { energy, ..Event::of(EventKind::EnergyChange, index) });
+                    self.events.push(Event {
+                        energy,
+                        ..Event::of(EventKind::EnergyChange, index)
+                    });
                 }
-                *robot = Robot { x, y, heading, cannon, radar, energy, ..*robot };
+                *robot = Robot {
+                    x,
+                    y,
+                    heading,
+                    cannon,
+                    radar,
+                    energy,
+                    ..*robot
+                };
             }
             ('S', fields) => {
                 let [id, x, y, vx, vy] = numbers(fields)?;
-                self.state.shots.push(Shot { x, y, vx, vy, id: id as u32, ..Shot::default() });
+                self.state.shots.push(Shot {
+                    x,
+                    y,
+                    vx,
+                    vy,
+                    id: id as u32,
+                    ..Shot::default()
+                });
             }
             (kind @ ('C' | 'M'), fields) => {
                 let [id, x, y] = numbers(fields)?;
-                if kind == 'C' { &mut self.state.cookies } else { &mut self.state.mines }.push(Item {
+                if kind == 'C' {
+                    &mut self.state.cookies
+                } else {
+                    &mut self.state.mines
+                }
+                .push(Item {
                     x,
                     y,
                     energy: 0.0,
@@ -270,14 +352,14 @@ impl<'a> Importer<'a> {
             ('P', fields) => {
                 let (id, text) = fields.split_once(' ').unwrap_or((fields, ""));
                 // Robots of the next sequence print as they start up, before its first `G`.
-                self.robot(number(id)?)
+                self.robot(number(id).map_err(|error| error.to_string())?)
                     .into_iter()
-                    .for_each(|robot| self.batches[robot].push(Command::Print(text.into())));
+                    .for_each(|robot| self.batches[robot].push(Command::Print(text.into()).into()));
             }
             ('D', fields) => self.take_end(split(fields))?,
             _ => {}
         }
-        self.state.check_limits()
+        self.state.check_limits().map_err(|error| error.to_string())
     }
 
     fn take_time(&mut self, time_us: u64) -> Result<(), String> {
@@ -320,11 +402,24 @@ impl<'a> Importer<'a> {
                 robot.points = points;
                 self.events.push(Event {
                     value: points,
-                    ..Event::of(if position > 1.0 { EventKind::Death } else { EventKind::Survival }, index)
+                    ..Event::of(
+                        if position > 1.0 {
+                            EventKind::Death
+                        } else {
+                            EventKind::Survival
+                        },
+                        index,
+                    )
                 });
                 if position > 1.0 {
-                    self.events.push(Event { energy: 0.0, ..Event::of(EventKind::EnergyChange, index) });
-                    self.events.push(Event { value: fallen + 1.0, ..Event::new(EventKind::Points, None) });
+                    self.events.push(Event {
+                        energy: 0.0,
+                        ..Event::of(EventKind::EnergyChange, index)
+                    });
+                    self.events.push(Event {
+                        value: fallen + 1.0,
+                        ..Event::new(EventKind::Points, None)
+                    });
                     (robot.life, robot.energy) = (Life::Gone, 0.0);
                     self.state
                         .robots
@@ -340,13 +435,16 @@ impl<'a> Importer<'a> {
 
     fn end_tick(&mut self) -> Result<(), String> {
         let dt = (self.state.game.time_us - self.before.game.time_us) as f64 / 1e6;
-        self.state.shots.iter_mut().for_each(|shot| (shot.x, shot.y) = (shot.x + shot.vx * dt, shot.y + shot.vy * dt));
+        self.state
+            .shots
+            .iter_mut()
+            .for_each(|shot| (shot.x, shot.y) = (shot.x + shot.vx * dt, shot.y + shot.vy * dt));
         if self.before.game.phase == Phase::Ready {
             self.before.robots.clone_from(&self.state.robots);
         }
         (self.state.game.tick, self.state.game.phase) = (self.before.game.next_tick(), Phase::Playing);
         self.writer
-            .import([&self.before, &self.state], |robot| &self.batches[robot], &self.events)
+            .import(&self.before, &self.state, |robot| &self.batches[robot], &self.events)
             .map_err(|error| error.to_string())?;
         self.before.clone_from(&self.state);
         self.batches.iter_mut().for_each(Vec::clear);

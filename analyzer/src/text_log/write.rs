@@ -4,12 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 
 use rebattle_engine::{Command, EventKind, Item, RULES, Rule, State};
-use rebattle_recorder::{Damage, Log};
+use rebattle_log::{Damage, Frame, Log, Replay, Selection, StateSource};
 use rebattle_robots::NoteKind;
 
 use super::Contents;
-use crate::playback::{Frame, Playback, Selection, Source};
-use crate::safe::line;
+use crate::escape::line;
 use crate::{Error, Result};
 
 /// The original keeps this much of a robot's message, and its replay reads records into buffers of fixed size. So no
@@ -65,11 +64,17 @@ impl Announced {
             }
             // A reader moves a shot in the tick in which it appears.
             write!(born, "{letter}{} {:.2} {:.2}", self.count, x - vx * dt, y - vy * dt)?;
-            if letter == 'S' { writeln!(born, " {vx:.3} {vy:.3}") } else { writeln!(born) }?;
+            if letter == 'S' {
+                writeln!(born, " {vx:.3} {vy:.3}")
+            } else {
+                writeln!(born)
+            }?;
             self.known.insert(id, (self.count, velocity));
             self.count += 1;
         }
-        ended.values().try_for_each(|(id, _)| writeln!(out, "D{letter} {id} "))?;
+        ended
+            .values()
+            .try_for_each(|(id, _)| writeln!(out, "D{letter} {id} "))?;
         Ok(out.write_all(&born)?)
     }
 }
@@ -77,13 +82,32 @@ impl Announced {
 impl<'a> TextLog<'a> {
     /// Writes the head: games a sequence, robots a sequence, sequences and robots; then the rules.
     pub fn begin(out: &'a mut dyn Write, contents: &Contents) -> Result<TextLog<'a>> {
-        let Contents { rules, last_game, robots_in_a_sequence, last_sequence, .. } = contents;
-        writeln!(out, "H{last_game} {robots_in_a_sequence} {last_sequence} {} ", contents.robots())?;
+        let Contents {
+            rules,
+            last_game,
+            robots_in_a_sequence,
+            last_sequence,
+            ..
+        } = contents;
+        writeln!(
+            out,
+            "H{last_game} {robots_in_a_sequence} {last_sequence} {} ",
+            contents.robots()
+        )?;
         for rule in logged_rules() {
-            let decimals = if ["send_coordinates", "energy_levels"].contains(&rule.key) { 0 } else { 2 };
+            let decimals = if ["send_coordinates", "energy_levels"].contains(&rule.key) {
+                0
+            } else {
+                2
+            };
             writeln!(out, "O{}:{:.decimals$}", rule.label, rule.get(rules))?;
         }
-        Ok(TextLog { out, ids: BTreeMap::new(), names: contents.names(), has_games: false })
+        Ok(TextLog {
+            out,
+            ids: BTreeMap::new(),
+            names: contents.names(),
+            has_games: false,
+        })
     }
 
     /// Whether any game has been written.
@@ -97,14 +121,14 @@ impl<'a> TextLog<'a> {
     /// from such a start are left out if damage is the cause, and are otherwise refused.
     pub fn add(&mut self, log: &Log, selection: Selection) -> Result<Omissions> {
         let ids = self.introduce_robots(log)?;
-        let mut playback = Playback::new(log, selection, Source::Truth).without_messages();
+        let mut replay = Replay::new(log, selection, StateSource::Truth).without_messages();
         let mut announced = <[Announced; 3]>::default();
         let mut records = Vec::new();
         let mut games_after_a_gap = BTreeSet::new();
         let mut follows_the_start = false;
-        while let Some((frame, opening)) = playback.next_frame()? {
+        while let Some(frame) = replay.next_frame()? {
             let game = frame.chunk.game();
-            if let Some(state) = opening {
+            if let Some(state) = frame.opening {
                 follows_the_start = frame.tick == 0 && state.robots.iter().all(|robot| robot.is_alive());
                 if follows_the_start {
                     self.begin_game(log, &frame)?;
@@ -124,10 +148,13 @@ impl<'a> TextLog<'a> {
                 self.out.write_all(&records)?;
             }
         }
-        let damage = playback.finish()?;
+        let damage = replay.finish()?;
         match games_after_a_gap.first() {
             Some(&game) if damage.is_none() => Err(cannot_begin(log, game)),
-            _ => Ok(Omissions { damage, games_after_a_gap: games_after_a_gap.len() as u64 }),
+            _ => Ok(Omissions {
+                damage,
+                games_after_a_gap: games_after_a_gap.len() as u64,
+            }),
         }
     }
 
@@ -162,7 +189,7 @@ fn cannot_begin(log: &Log, game: u32) -> Error {
         "a text log can only show a game from tick 0 with every robot alive, and this part of game {game} begins \
          otherwise"
     );
-    Error::file(log.path(), problem)
+    super::error::other(log.path(), problem)
 }
 
 /// Writes a robot's message, as several records if it is too long for one.
@@ -193,14 +220,42 @@ fn write_tick(
     let is_first = frame.tick == 0;
     let is_logged = frame.tick.is_multiple_of(frame.chunk.log().rules.log_every);
     let item = |item: &Item| (item.id, [item.x, item.y], [0.0; 2]);
-    shots.update('S', state.shots.iter().map(|shot| (shot.id, [shot.x, shot.y], [shot.vx, shot.vy])), dt, out)?;
+    shots.update(
+        'S',
+        state
+            .shots
+            .iter()
+            .map(|shot| (shot.id, [shot.x, shot.y], [shot.vx, shot.vy])),
+        dt,
+        out,
+    )?;
     cookies.update('C', state.cookies.iter().map(item), dt, out)?;
     mines.update('M', state.mines.iter().map(item), dt, out)?;
-    for (robot, id) in state.robots.iter().zip(ids).filter(|(robot, _)| is_first || (is_logged && robot.is_alive())) {
-        let rebattle_engine::Robot { x, y, heading, cannon, radar, energy, .. } = robot;
-        writeln!(out, "R{id} {x:.2} {y:.2} {heading:.2} {cannon:.2} {radar:.2} {energy:.2}")?;
+    for (robot, id) in state
+        .robots
+        .iter()
+        .zip(ids)
+        .filter(|(robot, _)| is_first || (is_logged && robot.is_alive()))
+    {
+        let rebattle_engine::Robot {
+            x,
+            y,
+            heading,
+            cannon,
+            radar,
+            energy,
+            ..
+        } = robot;
+        writeln!(
+            out,
+            "R{id} {x:.2} {y:.2} {heading:.2} {cannon:.2} {radar:.2} {energy:.2}"
+        )?;
     }
-    for event in frame.events.iter().filter(|event| matches!(event.kind, EventKind::Death | EventKind::Survival)) {
+    for event in frame
+        .events
+        .iter()
+        .filter(|event| matches!(event.kind, EventKind::Death | EventKind::Survival))
+    {
         let position = if event.kind == EventKind::Death {
             1 + state.robots.iter().filter(|robot| robot.is_alive()).count()
         } else {
@@ -228,7 +283,7 @@ pub(super) fn printed<'a>(frame: &Frame<'a>) -> impl Iterator<Item = (usize, &'a
     let with_debug = shows_debug_text(frame);
     let commands =
         (0..frame.state.robots.len()).flat_map(move |robot| batches(robot).iter().map(move |command| (robot, command)));
-    commands.filter_map(move |(robot, command)| match command {
+    commands.filter_map(move |(robot, command)| match command.command()? {
         Command::Print(text) => Some((robot, &**text)),
         Command::Debug(text) if with_debug => Some((robot, &**text)),
         _ => None,
@@ -238,9 +293,9 @@ pub(super) fn printed<'a>(frame: &Frame<'a>) -> impl Iterator<Item = (usize, &'a
 /// Gives what robots printed after a tick that was the last of their sequence.
 pub(super) fn farewells<'a>(frame: &Frame<'a>) -> impl Iterator<Item = (usize, &'a str)> {
     let with_debug = shows_debug_text(frame);
-    let notes = frame.notes.iter().map(|(_, note)| note).filter(|note| note.kind == NoteKind::Farewell);
+    let notes = frame.notes().filter(|note| note.kind == NoteKind::Farewell);
     notes.filter_map(move |note| {
         let (keyword, text) = note.text.split_once(' ').unwrap_or((&note.text, ""));
-        (keyword == "Print" || with_debug).then_some((note.robot, text))
+        (keyword == "Print" || with_debug).then_some((note.robot.index(), text))
     })
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use rebattle_engine::{Command, Phase, Starts, State};
-use rebattle_recorder::{Chunk, Closing, Dealer, Header, Log, Provenance};
+use rebattle_engine::{HostAct, Phase, Starts, State};
+use rebattle_log::{Chunk, Closing, Dealer, Header, Log, Provenance};
 
 use super::{Flaw, are_identical};
 use crate::Result;
@@ -99,7 +99,9 @@ impl<'a> Expectations<'a> {
         }
         let mut labels = BTreeSet::new();
         match header.robots.iter().find(|robot| !labels.insert(&robot.label)) {
-            Some(robot) => Err(Flaw::RepeatedLabel { label: robot.label.clone() }),
+            Some(robot) => Err(Flaw::RepeatedLabel {
+                label: robot.label.clone(),
+            }),
             None => Ok(()),
         }
     }
@@ -117,7 +119,12 @@ impl<'a> Expectations<'a> {
         if chunk.start_us() != keyframe.game.time_us {
             return Err(Flaw::Clock { game, tick });
         }
-        if !keyframe.robots.iter().map(|robot| robot.team).eq(self.teams.iter().copied()) {
+        if !keyframe
+            .robots
+            .iter()
+            .map(|robot| robot.team)
+            .eq(self.teams.iter().copied())
+        {
             return Err(Flaw::Teams { game });
         }
         for (ticks, micros) in chunk.step_runs() {
@@ -127,7 +134,11 @@ impl<'a> Expectations<'a> {
             }
             let first_timed = ticks.start.max(1);
             if ticks.contains(&first_timed) && !self.tick_lengths.contains(&micros) {
-                return Err(Flaw::TickLength { game, tick: first_timed, micros });
+                return Err(Flaw::TickLength {
+                    game,
+                    tick: first_timed,
+                    micros,
+                });
             }
         }
         Ok(())
@@ -146,7 +157,10 @@ impl<'a> Expectations<'a> {
         }
         Ok(match chunk.label().layout {
             None => StartCheck::Unseeded,
-            Some(_) => StartCheck::Wrong(Flaw::Arena { game, tick: chunk.ticks().start }),
+            Some(_) => StartCheck::Wrong(Flaw::Arena {
+                game,
+                tick: chunk.ticks().start,
+            }),
         })
     }
 
@@ -157,26 +171,37 @@ impl<'a> Expectations<'a> {
         }
         let inputs = chunk.inputs()?;
         let batches = inputs.at(chunk.ticks().start);
-        Ok((0..self.teams.len()).any(|robot| !batches(robot).contains(&Command::Started)))
+        Ok((0..self.teams.len()).any(|robot| !batches(robot).contains(&HostAct::Started.into())))
     }
 
     fn compare_with_the_deal(&self, chunk: &Chunk, keyframe: &State) -> Result<Option<Flaw>> {
         let game = chunk.game();
         let arena = self.dealer.arena(game);
-        let Ok((dealt, label)) = self.dealer.deal(game, self.log.world(arena)?, &self.starts[arena as usize]) else {
-            return Ok(Some(Flaw::Start { game, difference: "the arena has no room".into() }));
+        let Ok((dealt, label)) = self
+            .dealer
+            .deal(game, self.log.world(arena)?, &self.starts[arena as usize])
+        else {
+            return Ok(Some(Flaw::Start {
+                game,
+                difference: "the arena has no room".into(),
+            }));
         };
         let expected = self.expected_keyframe(game, dealt, keyframe);
         if !are_identical(&expected, keyframe) {
             // The comparer passes over the fields that a log of another physics version lacks.
             let differences = Comparer { logs: [self.log; 2] }.states(keyframe, &expected);
-            let too_large = differences.iter().find(|it| self.tolerance.is_none_or(|tolerance| it.error > tolerance));
+            let too_large = differences
+                .iter()
+                .find(|it| self.tolerance.is_none_or(|tolerance| it.error > tolerance));
             if let Some(first) = too_large {
                 let difference = format!("{} {} is {}, not {}", first.thing, first.field, first.old, first.new);
                 return Ok(Some(Flaw::Start { game, difference }));
             }
         }
-        Ok((*chunk.label() != label).then_some(Flaw::Arena { game, tick: chunk.ticks().start }))
+        Ok((*chunk.label() != label).then_some(Flaw::Arena {
+            game,
+            tick: chunk.ticks().start,
+        }))
     }
 
     /// Returns what a game's first keyframe must be, taking from the keyframe itself whatever the deal doesn't decide.
@@ -216,7 +241,10 @@ impl<'a> Expectations<'a> {
             return Err(Flaw::MissingOutcome { game, tick });
         }
         if next.game() == game && next.label() != chunk.label() {
-            return Err(Flaw::Arena { game, tick: next.ticks().start });
+            return Err(Flaw::Arena {
+                game,
+                tick: next.ticks().start,
+            });
         }
         let Some(last_state) = last_state else { return Ok(()) };
         self.check_is_over(game, last_state)?;
@@ -224,7 +252,10 @@ impl<'a> Expectations<'a> {
         let is_the_next_start = next.game() == game + 1 && next.ticks().start == 0;
         if self.has_whole_games && is_the_next_start && reports(last_state) != reports(next_keyframe) {
             let difference = "the robots' rotation_reports are not those of the game before".into();
-            return Err(Flaw::Start { game: next.game(), difference });
+            return Err(Flaw::Start {
+                game: next.game(),
+                difference,
+            });
         }
         Ok(())
     }
@@ -242,7 +273,10 @@ impl<'a> Expectations<'a> {
 
     fn check_is_over(&self, game: u32, last_state: &State) -> Result<(), Flaw> {
         if self.has_whole_games && last_state.game.phase != Phase::Over {
-            return Err(Flaw::CutShort { game, tick: last_state.game.tick });
+            return Err(Flaw::CutShort {
+                game,
+                tick: last_state.game.tick,
+            });
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use rebattle_engine::{PHYSICS_VERSION, Rule, Rules, State};
-use rebattle_recorder::Log;
+use rebattle_log::Log;
 
 pub use flaw::Flaw;
 pub use report::{Breach, Cause, Report, RuleChange, Verdict};
@@ -43,7 +43,11 @@ impl Checks {
         let mut rules = rules.clone();
         for (key, value) in &self.changes {
             let set = Rule::named(key).and_then(|rule| rule.set_text(&mut rules, value));
-            set.map_err(|problem| Error::request(format!("--set {key}={value}: {problem}")))?;
+            set.map_err(|cause| Error::RuleChange {
+                key: key.clone(),
+                value: value.clone(),
+                cause,
+            })?;
         }
         Ok(rules)
     }
@@ -63,15 +67,28 @@ fn are_identical(first: &State, second: &State) -> bool {
 }
 
 fn unmatched(log: &Log) -> Vec<String> {
-    let names = |header: &rebattle_recorder::Header| -> Vec<String> {
+    let names = |header: &rebattle_log::Header| -> Vec<String> {
         let tables = rebattle_engine::fields::TABLES.iter().zip(&header.fields);
-        let fields = tables
-            .flat_map(|(table, fields)| fields.iter().map(|(name, _)| format!("the {} field {name}", table.name)));
-        header.rules.iter().map(|(key, _)| format!("the rule {key}")).chain(fields).collect()
+        let fields = tables.flat_map(|(table, fields)| {
+            fields
+                .iter()
+                .map(|(name, _)| format!("the {} field {name}", table.name))
+        });
+        header
+            .rules
+            .iter()
+            .map(|(key, _)| format!("the rule {key}"))
+            .chain(fields)
+            .collect()
     };
     let (theirs, ours) = (names(&log.header), names(&log.header.renewed(&log.rules)));
     let only = |these: &[String], those: &[String], whose: &str| {
-        Vec::from_iter(these.iter().filter(|it| !those.contains(it)).map(|it| format!("only {whose} has {it}")))
+        Vec::from_iter(
+            these
+                .iter()
+                .filter(|it| !those.contains(it))
+                .map(|it| format!("only {whose} has {it}")),
+        )
     };
     [only(&theirs, &ours, "the log"), only(&ours, &theirs, "this program")].concat()
 }
@@ -93,7 +110,9 @@ pub fn verify_log(log: &Log, checks: &Checks) -> Result<Report> {
     };
     let first_departure = pass::check_all_chunks(&expectations, checks, &mut report)?;
     if report.games == 0 && report.damage.is_none() {
-        return Err(Error::file(log.path(), "it holds no tick, so nothing was checked"));
+        return Err(Error::NoTicks {
+            path: log.path().to_owned(),
+        });
     }
     if let Some((game, tick)) = first_departure {
         explain_departure(log, game, tick, checks, &mut report)?;
@@ -112,10 +131,17 @@ fn explain_departure(log: &Log, game: u32, tick: u32, checks: &Checks, report: &
     let mut comparison = examine_compact(log, game, Some(tick))?;
     if log.header.full_detail {
         let full = examine_states(log, &log.rules, comparison.sides)?;
-        comparison = Comparison { departure: full.departure.or(comparison.departure), ..full };
+        comparison = Comparison {
+            departure: full.departure.or(comparison.departure),
+            ..full
+        };
     }
     let is_same_physics = log.header.physics_version == PHYSICS_VERSION;
-    report.cause = Some(if is_same_physics { Cause::SamePhysics } else { Cause::OtherPhysics });
+    report.cause = Some(if is_same_physics {
+        Cause::SamePhysics
+    } else {
+        Cause::OtherPhysics
+    });
     report.tolerated = checks.tolerates(&comparison);
     report.comparison = Some(comparison);
     report.unmatched = unmatched(log);
@@ -134,7 +160,10 @@ fn try_changed_rules(log: &Log, rules: &Rules, checks: &Checks, report: &mut Rep
         report.changed_rules = Some(RuleChange::Differs);
         report.cause = Some(Cause::ChangedRules);
         report.tolerated = checks.tolerates(&comparison);
-        report.games_departing = comparison.one_step.as_ref().map_or(0, |one_step| one_step.games_differing);
+        report.games_departing = comparison
+            .one_step
+            .as_ref()
+            .map_or(0, |one_step| one_step.games_differing);
         report.comparison = Some(comparison);
     } else {
         report.changed_rules = Some(RuleChange::NoEffect);
@@ -167,7 +196,10 @@ pub fn verify_files(
             Ok(report)
         };
         let reports: Vec<Result<Report>> = files.par_iter().with_max_len(1).map(verify).collect();
-        files.iter().zip(reports).try_for_each(|(file, report)| each(file, report))?;
+        files
+            .iter()
+            .zip(reports)
+            .try_for_each(|(file, report)| each(file, report))?;
     }
     Ok(())
 }

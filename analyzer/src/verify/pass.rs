@@ -1,7 +1,7 @@
 //! Going through all the chunks of a log, on all of rayon's threads, in constant memory.
 
 use rayon::prelude::*;
-use rebattle_recorder::{Chunk, Closing};
+use rebattle_log::{Chunk, Closing};
 
 use super::chunk::{Finding, check_chunk};
 use super::expectations::Expectations;
@@ -52,7 +52,13 @@ pub(super) fn check_all_chunks(
     checks: &Checks,
     report: &mut Report,
 ) -> Result<Option<(u32, u32)>> {
-    let mut tally = Tally { report, first_departure: None, last_game: None, last_partial: None, last_departing: None };
+    let mut tally = Tally {
+        report,
+        first_departure: None,
+        last_game: None,
+        last_partial: None,
+        last_departing: None,
+    };
     let mut chunks = expectations.log.chunks();
     let mut window = Vec::new();
     let mut last_chunk = None;
@@ -84,7 +90,9 @@ pub(super) fn check_all_chunks(
     if let Some(last) = &last_chunk
         && report.flaw.is_none()
     {
-        report.flaw = expectations.check_end(last, last.last_state()?.as_ref(), damage.closing).err();
+        report.flaw = expectations
+            .check_end(last, last.last_state()?.as_ref(), damage.closing)
+            .err();
     }
     Ok(tally.first_departure)
 }
@@ -97,7 +105,11 @@ fn check_window(expectations: &Expectations, checks: &Checks, window: &[Chunk], 
     }
     let length = ready.div_ceil(4 * threads).clamp(1, STRETCH_CHUNKS);
     let check = |start: usize| check_stretch(expectations, checks, &window[start..], length.min(ready - start));
-    let stretches: Vec<Vec<Finding>> = (0..ready).into_par_iter().step_by(length).map(check).collect::<Result<_>>()?;
+    let stretches: Vec<Vec<Finding>> = (0..ready)
+        .into_par_iter()
+        .step_by(length)
+        .map(check)
+        .collect::<Result<_>>()?;
     Ok(stretches.into_iter().flatten().collect())
 }
 
@@ -109,7 +121,13 @@ fn check_stretch(expectations: &Expectations, checks: &Checks, chunks: &[Chunk],
         let keyframe = next_keyframe.take().map_or_else(|| chunk.keyframe(), Ok)?;
         let next = chunks.get(place + 1);
         next_keyframe = next.map(Chunk::keyframe).transpose()?;
-        findings.push(check_chunk(expectations, checks, chunk, keyframe, next.zip(next_keyframe.as_ref()))?);
+        findings.push(check_chunk(
+            expectations,
+            checks,
+            chunk,
+            keyframe,
+            next.zip(next_keyframe.as_ref()),
+        )?);
     }
     Ok(findings)
 }

@@ -3,13 +3,14 @@
 use std::fmt;
 
 use rebattle_engine::PHYSICS_VERSION;
-use rebattle_recorder::Origin;
+use rebattle_log::Origin;
 use serde::Serialize;
 
 use super::Flaw;
 use crate::compare::Comparison;
-use crate::safe::{counted, line};
+use crate::escape::line;
 use crate::sequences::SequenceId;
+use crate::words::counted;
 
 /// The outcome for a log, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -138,18 +139,28 @@ impl fmt::Display for Report {
             counted(self.games, "game"),
             counted(self.ticks, "tick")
         )?;
-        self.damage.iter().try_for_each(|damage| writeln!(f, "  the file is {damage}"))?;
+        self.damage
+            .iter()
+            .try_for_each(|damage| writeln!(f, "  the file is {damage}"))?;
         if let Some(flaw) = &self.flaw {
             writeln!(f, "  {}", line(&flaw.to_string()))?;
         }
         if let Some(Breach { game, tick, detail }) = &self.invariant {
             writeln!(f, "  invariant broken in game {game} at tick {tick}: {detail}")?;
         }
-        let (Some(cause), Some(comparison)) = (self.cause, &self.comparison) else { return Ok(()) };
-        let (writer, theirs) = (format!("rebattle {}", line(&self.program_version)), self.physics_version);
+        let (Some(cause), Some(comparison)) = (self.cause, &self.comparison) else {
+            return Ok(());
+        };
+        let (writer, theirs) = (
+            format!("rebattle {}", line(&self.program_version)),
+            self.physics_version,
+        );
         match cause {
             Cause::ChangedRules => {
-                writeln!(f, "  cause: the changed rules; both sides are simulated from the log's commands")
+                writeln!(
+                    f,
+                    "  cause: the changed rules; both sides are simulated from the log's commands"
+                )
             }
             Cause::OtherPhysics => writeln!(
                 f,
@@ -161,27 +172,19 @@ impl fmt::Display for Report {
             ),
         }?;
         match self.changed_rules {
-            Some(RuleChange::NotTried) => {
-                writeln!(f, "  the changed rules were not tried, because the log departs even under its own")?
-            }
+            Some(RuleChange::NotTried) => writeln!(
+                f,
+                "  the changed rules were not tried, because the log departs even under its own"
+            )?,
             Some(RuleChange::NoEffect) => writeln!(f, "  the changed rules were tried, and alter nothing in this log")?,
             Some(RuleChange::Differs) | None => {}
         }
-        self.unmatched.iter().try_for_each(|name| writeln!(f, "  {}", line(name)))?;
+        self.unmatched
+            .iter()
+            .try_for_each(|name| writeln!(f, "  {}", line(name)))?;
         if self.games_departing > 1 {
             writeln!(f, "  {} depart", counted(self.games_departing, "game"))?;
         }
-        comparison.fmt(f)?;
-        if comparison.one_step.is_none() {
-            writeln!(
-                f,
-                "  a compact log holds no state between keyframes. For the very field, or for --tolerance, expand it with"
-            )?;
-            writeln!(
-                f,
-                "  a build that still verifies it, such as {writer}: rebattle convert LOG --detail full -o FULL.rbl"
-            )?;
-        }
-        Ok(())
+        comparison.fmt(f)
     }
 }

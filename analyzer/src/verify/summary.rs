@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use rebattle_recorder::{Origin, Provenance};
+use rebattle_log::{Origin, Provenance};
 
 use super::{Report, Verdict};
-use crate::safe::counted;
 use crate::sequences::SequenceCoverage;
+use crate::words::counted;
 
 /// The totals of some logs' reports.
 #[derive(Debug, Default)]
@@ -48,8 +48,13 @@ impl Summary {
 
     /// Says where the logs come from, and what keeps any of them from being a whole run.
     fn origins_in_words(&self) -> String {
-        let of_how_many =
-            |count: u64| if self.logs > 1 { format!(" ({})", counted(count, "log")) } else { String::new() };
+        let of_how_many = |count: u64| {
+            if self.logs > 1 {
+                format!(" ({})", counted(count, "log"))
+            } else {
+                String::new()
+            }
+        };
         let mut parts = Vec::new();
         for (origin, &count) in &self.origins {
             parts.push(format!("{origin}{}", of_how_many(count)));
@@ -58,7 +63,10 @@ impl Summary {
             parts.push(format!("stopped early{}", of_how_many(self.stopped_early)));
         }
         if self.games_unseeded > 0 {
-            parts.push(format!("{} with a start that the seed did not deal", counted(self.games_unseeded, "game")));
+            parts.push(format!(
+                "{} with a start that the seed did not deal",
+                counted(self.games_unseeded, "game")
+            ));
         }
         if self.games_partial > 0 {
             parts.push(format!("{} only in part", counted(self.games_partial, "game")));

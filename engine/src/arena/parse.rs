@@ -1,243 +1,329 @@
-//! The original's arena files.
+//! This module builds an [`Arena`] from the commands in one of RealTimeBattle's arena files.
 
-use std::f64::consts::{PI, TAU};
-use std::iter::Peekable;
+use std::f64::consts::PI;
 
+use super::error::ArenaError;
+use super::pen::Pen;
+use super::scanner::{Keyword, Scanner, WallKeyword};
 use super::{Arc, Arena, Boundary, Line, Shape, Wall};
 use crate::limits;
-use crate::math::{Vec2, dir, min, vec2};
-use crate::text::{TextError, number, quote, unknown, words};
+use crate::math::{Vec2, min, vec2};
+use crate::text::TextError;
 
-const COMMANDS: [&str; 11] = [
-    "scale",
-    "angle_unit",
-    "boundary",
-    "inner_circle",
-    "circle",
-    "line",
-    "arc",
-    "polygon",
-    "closed_polygon",
-    "poly_curve",
-    "exclusion_point",
-];
+// The units of angles are given in radians.
 const DEGREE: f64 = PI / 180.0;
+const RADIAN: f64 = 1.0;
+
+const MAX_ANGLE: f64 = 1e6;
+const MIN_SCALE: f64 = 1e-6;
+const MIN_BOUNDARY_SIDE: f64 = 1e-6;
 
 impl Arena {
     /// Reads an arena file. Its lengths are multiplied by its own `scale` and by `arena_scale`.
     pub fn parse(text: &str, arena_scale: f64) -> Result<Arena, TextError> {
-        let mut reader = Reader {
-            words: words(text).peekable(),
-            line: 1,
-            command: "",
-            arena: Arena { scale: arena_scale, ..Arena::default() },
+        let mut parser = Parser {
+            scanner: Scanner::new(text),
+            arena: Arena {
+                scale: arena_scale,
+                ..Arena::default()
+            },
+            previous_keyword: None,
             has_boundary: false,
-            angle_unit: 1.0,
-            material: (0.0, 0.0),
+            angle_unit: RADIAN,
+            material: Material::default(),
         };
-        reader.file().map_err(|problem| TextError { line: reader.line, problem })?;
-        reader.arena.walls.sort_by_key(|wall| !matches!(wall.shape, Shape::InnerCircle { .. }));
-        Ok(reader.arena)
+        if let Err(error) = parser.read_file() {
+            return Err(TextError {
+                line: parser.scanner.line(),
+                problem: error.to_string(),
+            });
+        }
+        // The sort is stable, so inner circles come first and the rest keep their order.
+        parser
+            .arena
+            .walls
+            .sort_by_key(|wall| !matches!(wall.shape, Shape::InnerCircle { .. }));
+        Ok(parser.arena)
     }
 }
 
-struct Reader<Words: Iterator> {
-    words: Peekable<Words>,
-    line: usize,
-    command: &'static str,
+/// A material is what all the walls of one command share.
+#[derive(Default)]
+struct Material {
+    bounce: f64,
+    hardness: f64,
+}
+
+struct Parser<'a> {
+    scanner: Scanner<'a>,
     arena: Arena,
+    /// This is the keyword of the last command that was read in full.
+    previous_keyword: Option<Keyword>,
     has_boundary: bool,
     angle_unit: f64,
-    /// The bounce and hardness of the command being read.
-    material: (f64, f64),
+    /// This is the material of the command that is being read.
+    material: Material,
 }
 
-type Read<T = ()> = Result<T, String>;
-
-impl<'a, Words: Iterator<Item = (usize, &'a str)>> Reader<Words> {
-    fn file(&mut self) -> Read {
-        while self.words.peek().is_some() {
-            let (is_first, word) = (self.command.is_empty(), self.word("a command")?);
-            if is_first && word == "!" {
-                return Err("this is an \"Arenafile version 2\", a format that RealTimeBattle never released; \
-                            expected an arena of version 1"
-                    .into());
-            }
-            let known = COMMANDS.into_iter().find(|command| command.eq_ignore_ascii_case(word));
-            self.command = known.ok_or_else(|| match word.parse::<f64>() {
-                Ok(_) if !is_first => format!("{}: one number too many, {}", self.command, quote(word)),
-                _ => unknown("arena command", word, COMMANDS),
-            })?;
-            self.obey(is_first).map_err(|problem| format!("{}: {problem}", self.command))?;
-        }
-        if self.has_boundary { Ok(()) } else { Err("expected \"boundary x0 y0 x1 y1\" in the arena".into()) }
+fn in_command(keyword: Keyword, cause: ArenaError) -> ArenaError {
+    ArenaError::InCommand {
+        command: keyword.name(),
+        cause: Box::new(cause),
     }
+}
 
-    fn obey(&mut self, is_first: bool) -> Read {
-        match self.command {
-            "scale" if !is_first => return Err("expected it first in the file".into()),
-            "scale" => self.arena.scale *= self.number("the scale", 1e-6, limits::ARENA_SIZE)?,
-            "angle_unit" => {
-                self.angle_unit = match self.word("degrees or radians")?.to_ascii_lowercase().as_str() {
-                    "degrees" => DEGREE,
-                    "radians" => 1.0,
-                    other => return Err(unknown("unit", other, ["degrees", "radians"])),
-                }
-            }
-            "boundary" => self.boundary()?,
-            "exclusion_point" if self.arena.exclusion_points.len() == limits::EXCLUSION_POINTS => {
-                return Err(format!("past the limit of {} exclusion points", limits::EXCLUSION_POINTS));
-            }
-            "exclusion_point" => {
-                let point = self.point()?;
-                self.arena.exclusion_points.push(point);
-            }
-            _ if !self.has_boundary => return Err("expected \"boundary\" before any wall".into()),
-            _ => self.wall()?,
+fn unknown_word(kind: &'static str, word: &str, known: &[&'static str]) -> ArenaError {
+    ArenaError::UnknownWord {
+        kind,
+        word: word.to_owned(),
+        known: known.to_vec(),
+    }
+}
+
+impl Parser<'_> {
+    fn read_file(&mut self) -> Result<(), ArenaError> {
+        while self.scanner.has_more() {
+            let keyword = self.read_keyword()?;
+            self.read_command(keyword).map_err(|cause| in_command(keyword, cause))?;
+            self.previous_keyword = Some(keyword);
+        }
+        if !self.has_boundary {
+            return Err(ArenaError::NoBoundary);
         }
         Ok(())
     }
 
-    fn boundary(&mut self) -> Read {
-        if std::mem::replace(&mut self.has_boundary, true) {
-            return Err("expected only one".into());
+    fn read_keyword(&mut self) -> Result<Keyword, ArenaError> {
+        let word = self.scanner.word("a command")?;
+        if let Some(keyword) = Keyword::named(word) {
+            return Ok(keyword);
         }
-        self.arena.boundary = Boundary { low: self.point()?, high: self.point()? };
+        match self.previous_keyword {
+            None if word == "!" => Err(ArenaError::VersionTwo),
+            Some(previous) if word.parse::<f64>().is_ok() => {
+                Err(in_command(previous, ArenaError::ExtraNumber { word: word.to_owned() }))
+            }
+            _ => Err(unknown_word("arena command", word, &Keyword::ALL.map(Keyword::name))),
+        }
+    }
+
+    fn read_command(&mut self, keyword: Keyword) -> Result<(), ArenaError> {
+        match keyword {
+            Keyword::Scale => self.read_scale(),
+            Keyword::AngleUnit => self.read_angle_unit(),
+            Keyword::Boundary => self.read_boundary(),
+            Keyword::ExclusionPoint => self.read_exclusion_point(),
+            Keyword::Wall(keyword) => self.read_wall(keyword),
+        }
+    }
+
+    fn read_scale(&mut self) -> Result<(), ArenaError> {
+        if self.previous_keyword.is_some() {
+            return Err(ArenaError::ScaleNotFirst);
+        }
+        self.arena.scale *= self.scanner.number("the scale", MIN_SCALE, limits::ARENA_SIZE)?;
+        Ok(())
+    }
+
+    fn read_angle_unit(&mut self) -> Result<(), ArenaError> {
+        let unit = self.scanner.word("degrees or radians")?.to_ascii_lowercase();
+        self.angle_unit = match unit.as_str() {
+            "degrees" => DEGREE,
+            "radians" => RADIAN,
+            other => return Err(unknown_word("unit", other, &["degrees", "radians"])),
+        };
+        Ok(())
+    }
+
+    fn read_boundary(&mut self) -> Result<(), ArenaError> {
+        if self.has_boundary {
+            return Err(ArenaError::SecondBoundary);
+        }
+        self.has_boundary = true;
+        self.arena.boundary = Boundary {
+            low: self.read_point()?,
+            high: self.read_point()?,
+        };
         let size = self.arena.boundary.size();
-        if min(size.x, size.y) >= 1e-6 { Ok(()) } else { Err("expected x0 < x1 and y0 < y1".into()) }
-    }
-
-    fn wall(&mut self) -> Read {
-        let most = limits::WALL_COEFFICIENT;
-        self.material = (self.number("the bounce", 0.0, most)?, self.number("the hardness", 0.0, most)?);
-        match self.command {
-            "inner_circle" | "circle" => {
-                let (centre, radius) = (self.point()?, self.length("the radius")?);
-                let is_solid = self.command == "circle";
-                self.add(if is_solid { Shape::Disc { centre, radius } } else { Shape::InnerCircle { centre, radius } })
-            }
-            "arc" => {
-                let (centre, inner, outer) = (self.point()?, self.length("r_in")?, self.length("r_out")?);
-                if inner > outer {
-                    return Err("expected r_in to be at most r_out (an arc takes no thickness)".into());
-                }
-                let (start, end) = (self.angle(self.angle_unit)?, self.angle(self.angle_unit)?);
-                self.add(Shape::Arc(Arc::new(centre, inner, outer, start, end)))
-            }
-            command => {
-                let half_width = self.length("the thickness")? / 2.0;
-                match command {
-                    "line" => {
-                        let (start, end) = (self.point()?, self.point()?);
-                        self.add_line(start, end, half_width)
-                    }
-                    "poly_curve" => self.poly_curve(half_width),
-                    _ => self.polygon(half_width, command == "closed_polygon"),
-                }
-            }
+        if min(size.x, size.y) >= MIN_BOUNDARY_SIDE {
+            Ok(())
+        } else {
+            Err(ArenaError::EmptyBoundary)
         }
     }
 
-    fn polygon(&mut self, half_width: f64, closed: bool) -> Read {
-        let count = self.number("the number of vertices", 1.0, limits::WALLS as f64)?;
+    fn read_exclusion_point(&mut self) -> Result<(), ArenaError> {
+        if self.arena.exclusion_points.len() == limits::EXCLUSION_POINTS {
+            return Err(ArenaError::TooManyExclusionPoints);
+        }
+        let point = self.read_point()?;
+        self.arena.exclusion_points.push(point);
+        Ok(())
+    }
+
+    fn read_wall(&mut self, keyword: WallKeyword) -> Result<(), ArenaError> {
+        if !self.has_boundary {
+            return Err(ArenaError::WallBeforeBoundary);
+        }
+        self.material = Material {
+            bounce: self.scanner.number("the bounce", 0.0, limits::WALL_COEFFICIENT)?,
+            hardness: self.scanner.number("the hardness", 0.0, limits::WALL_COEFFICIENT)?,
+        };
+        match keyword {
+            WallKeyword::InnerCircle => {
+                let centre = self.read_point()?;
+                let radius = self.read_length("the radius")?;
+                self.add_wall(Shape::InnerCircle { centre, radius })
+            }
+            WallKeyword::Circle => {
+                let centre = self.read_point()?;
+                let radius = self.read_length("the radius")?;
+                self.add_disc(centre, radius)
+            }
+            WallKeyword::Line => self.read_line(),
+            WallKeyword::Arc => self.read_arc(),
+            WallKeyword::Polygon | WallKeyword::ClosedPolygon => self.read_polygon(keyword),
+            WallKeyword::PolyCurve => self.read_poly_curve(),
+        }
+    }
+
+    fn read_line(&mut self) -> Result<(), ArenaError> {
+        let half_width = self.read_half_width()?;
+        let start = self.read_point()?;
+        let end = self.read_point()?;
+        self.add_line(start, end, half_width)
+    }
+
+    fn read_arc(&mut self) -> Result<(), ArenaError> {
+        let centre = self.read_point()?;
+        let inner = self.read_length("r_in")?;
+        let outer = self.read_length("r_out")?;
+        if inner > outer {
+            return Err(ArenaError::ArcInsideOut);
+        }
+        let start = self.read_angle(self.angle_unit)?;
+        let end = self.read_angle(self.angle_unit)?;
+        self.add_wall(Shape::Arc(Arc::new(centre, inner, outer, start, end)))
+    }
+
+    /// Reads a chain of lines. Lines have no end caps, so each vertex gets a disc.
+    fn read_polygon(&mut self, keyword: WallKeyword) -> Result<(), ArenaError> {
+        let half_width = self.read_half_width()?;
+        let count = self
+            .scanner
+            .number("the number of vertices", 1.0, limits::WALLS as f64)?;
         if count.fract() != 0.0 {
-            return Err(format!("the number of vertices is {count}, expected a whole number"));
+            return Err(ArenaError::FractionalVertexCount { count });
         }
-        let first = self.point()?;
-        self.add(Shape::Disc { centre: first, radius: half_width })?;
+        let first = self.read_point()?;
+        self.add_disc(first, half_width)?;
         let mut last = first;
         for _ in 1..count as usize {
-            let next = self.point()?;
+            let next = self.read_point()?;
             self.add_line(last, next, half_width)?;
-            self.add(Shape::Disc { centre: next, radius: half_width })?;
+            self.add_disc(next, half_width)?;
             last = next;
         }
-        if closed { self.add_line(last, first, half_width) } else { Ok(()) }
-    }
-
-    fn poly_curve(&mut self, half_width: f64) -> Read {
-        let first = self.point()?;
-        let (mut pen, mut heading) = (first, self.point()?.unit());
-        if heading == Vec2::default() {
-            return Err("the pen's direction is 0 0, expected one that points somewhere".into());
+        if keyword == WallKeyword::ClosedPolygon {
+            self.add_line(last, first, half_width)?;
         }
-        let turned = |vector: Vec2, angle: f64| vector * dir(angle).x + vector.perp() * dir(angle).y;
-        self.add(Shape::Disc { centre: pen, radius: half_width })?;
-        loop {
-            match self.word("a pen step (L, A, T, C or Q)")?.to_ascii_uppercase().as_str() {
-                "L" => {
-                    let next = pen + heading * self.coordinate("the length")?;
-                    self.add_line(pen, next, half_width)?;
-                    pen = next;
-                }
-                "A" => {
-                    let (angle, radius) = (self.angle(self.angle_unit)?, self.length("the radius")?);
-                    let outwards = if angle > 0.0 { heading.perp() } else { -heading.perp() };
-                    let (centre, bearing) = (pen - outwards * radius, outwards.bearing());
-                    let start = if angle > 0.0 { bearing - angle } else { bearing };
-                    let end = start + min(angle.abs(), 2.0 * TAU);
-                    self.add(Shape::Arc(Arc::new(centre, radius - half_width, radius + half_width, start, end)))?;
-                    (pen, heading) = (centre + turned(outwards, -angle) * radius, turned(heading, -angle));
-                }
-                "T" => {
-                    heading = turned(heading, -self.angle(DEGREE)?);
-                    continue;
-                }
-                "C" => return self.add_line(pen, first, half_width),
-                "Q" => return Ok(()),
-                other => return Err(unknown("pen step", other, ["L", "A", "T", "C", "Q"])),
-            }
-            self.add(Shape::Disc { centre: pen, radius: half_width })?;
-        }
-    }
-
-    fn add_line(&mut self, start: Vec2, end: Vec2, half_width: f64) -> Read {
-        let (along, length) = ((end - start).unit(), (end - start).length());
-        if length == 0.0 { Ok(()) } else { self.add(Shape::Line(Line { start, along, length, half_width })) }
-    }
-
-    fn add(&mut self, shape: Shape) -> Read {
-        if self.arena.walls.len() == limits::WALLS {
-            return Err(format!("past the limit of {} walls", limits::WALLS));
-        }
-        self.arena.walls.push(Wall { shape, bounce: self.material.0, hardness: self.material.1 });
         Ok(())
     }
 
-    fn word(&mut self, what: &str) -> Read<&'a str> {
-        let (line, word) = self.words.next().ok_or_else(|| format!("expected {what}, but the file ends"))?;
-        self.line = line;
-        Ok(word)
-    }
-
-    fn number(&mut self, what: &str, low: f64, high: f64) -> Read<f64> {
-        let (line, word) = (self.line, self.word(what)?);
-        if COMMANDS.iter().any(|command| command.eq_ignore_ascii_case(word)) {
-            self.line = line;
-            return Err(format!("expected {what} before the next command"));
+    /// Reads the steps of a pen: line, arc and turn, until one closes the curve or quits it.
+    fn read_poly_curve(&mut self) -> Result<(), ArenaError> {
+        let half_width = self.read_half_width()?;
+        let first = self.read_point()?;
+        let mut pen = Pen {
+            position: first,
+            heading: self.read_point()?.unit(),
+        };
+        if pen.heading == Vec2::default() {
+            return Err(ArenaError::NoPenDirection);
         }
-        let value = number(word).map_err(|problem| format!("{what}: {problem}"))?;
-        if (low..=high).contains(&value) {
-            Ok(value)
-        } else {
-            Err(format!("{what} is {word}, past its limits of {low} to {high}"))
+        self.add_disc(first, half_width)?;
+        loop {
+            let step = self.scanner.word("a pen step (L, A, T, C or Q)")?.to_ascii_uppercase();
+            match step.as_str() {
+                "L" => self.read_pen_line(&mut pen, half_width)?,
+                "A" => self.read_pen_arc(&mut pen, half_width)?,
+                // This angle is in degrees, whatever the file's unit is.
+                "T" => pen.rotate(self.read_angle(DEGREE)?),
+                "C" => return self.add_line(pen.position, first, half_width),
+                "Q" => return Ok(()),
+                other => return Err(unknown_word("pen step", other, &["L", "A", "T", "C", "Q"])),
+            }
         }
     }
 
-    fn coordinate(&mut self, what: &str) -> Read<f64> {
-        let most = limits::ARENA_SIZE / self.arena.scale;
-        Ok(self.number(what, -most, most)? * self.arena.scale)
+    fn read_pen_line(&mut self, pen: &mut Pen, half_width: f64) -> Result<(), ArenaError> {
+        let start = pen.position;
+        pen.advance(self.read_coordinate("the length")?);
+        self.add_line(start, pen.position, half_width)?;
+        self.add_disc(pen.position, half_width)
     }
 
-    fn length(&mut self, what: &str) -> Read<f64> {
-        Ok(self.number(what, 0.0, limits::ARENA_SIZE / self.arena.scale)? * self.arena.scale)
+    fn read_pen_arc(&mut self, pen: &mut Pen, half_width: f64) -> Result<(), ArenaError> {
+        let angle = self.read_angle(self.angle_unit)?;
+        let radius = self.read_length("the radius")?;
+        self.add_wall(Shape::Arc(pen.draw_arc(angle, radius, half_width)))?;
+        self.add_disc(pen.position, half_width)
     }
 
-    fn point(&mut self) -> Read<Vec2> {
-        Ok(vec2(self.coordinate("x")?, self.coordinate("y")?))
+    /// Adds a line, unless its ends are the same point.
+    fn add_line(&mut self, start: Vec2, end: Vec2, half_width: f64) -> Result<(), ArenaError> {
+        let length = (end - start).length();
+        if length == 0.0 {
+            return Ok(());
+        }
+        let along = (end - start).unit();
+        self.add_wall(Shape::Line(Line {
+            start,
+            along,
+            length,
+            half_width,
+        }))
     }
 
-    fn angle(&mut self, unit: f64) -> Read<f64> {
-        Ok(self.number("an angle", -1e6, 1e6)? * unit)
+    fn add_disc(&mut self, centre: Vec2, radius: f64) -> Result<(), ArenaError> {
+        self.add_wall(Shape::Disc { centre, radius })
+    }
+
+    fn add_wall(&mut self, shape: Shape) -> Result<(), ArenaError> {
+        if self.arena.walls.len() == limits::WALLS {
+            return Err(ArenaError::TooManyWalls);
+        }
+        let Material { bounce, hardness } = self.material;
+        self.arena.walls.push(Wall {
+            shape,
+            bounce,
+            hardness,
+        });
+        Ok(())
+    }
+
+    /// Reads a distance that may be negative, and scales it.
+    fn read_coordinate(&mut self, what: &'static str) -> Result<f64, ArenaError> {
+        let limit = limits::ARENA_SIZE / self.arena.scale;
+        Ok(self.scanner.number(what, -limit, limit)? * self.arena.scale)
+    }
+
+    /// Reads a distance that may not be negative, and scales it.
+    fn read_length(&mut self, what: &'static str) -> Result<f64, ArenaError> {
+        let limit = limits::ARENA_SIZE / self.arena.scale;
+        Ok(self.scanner.number(what, 0.0, limit)? * self.arena.scale)
+    }
+
+    fn read_half_width(&mut self) -> Result<f64, ArenaError> {
+        Ok(self.read_length("the thickness")? / 2.0)
+    }
+
+    fn read_point(&mut self) -> Result<Vec2, ArenaError> {
+        Ok(vec2(self.read_coordinate("x")?, self.read_coordinate("y")?))
+    }
+
+    /// Reads an angle in the given unit, and returns it in radians.
+    fn read_angle(&mut self, unit: f64) -> Result<f64, ArenaError> {
+        Ok(self.scanner.number("an angle", -MAX_ANGLE, MAX_ANGLE)? * unit)
     }
 }

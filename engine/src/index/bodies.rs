@@ -26,7 +26,11 @@ struct Entry {
 }
 
 /// The entry of a body that is in no cell.
-const ABSENT: Entry = Entry { cell: 0, place: u32::MAX, flight: Flight::UNKNOWN };
+const ABSENT: Entry = Entry {
+    cell: 0,
+    place: u32::MAX,
+    flight: Flight::UNKNOWN,
+};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Bodies {
@@ -90,11 +94,19 @@ impl Bodies {
 
     #[inline(always)]
     fn append(&mut self, kind: Object, centre: Option<Vec2>) {
-        let (entries, radius) = (&mut self.entries[kind as usize], self.radii[kind as usize] * (1.0 + SLACK));
+        let (entries, radius) = (
+            &mut self.entries[kind as usize],
+            self.radii[kind as usize] * (1.0 + SLACK),
+        );
         let body = Body::new(kind, entries.len());
         entries.push(ABSENT);
         if let Some(Vec2 { x, y }) = centre {
-            self.insert(Lane { x: x as f32, y: y as f32, radius: radius as f32, body });
+            self.insert(Lane {
+                x: x as f32,
+                y: y as f32,
+                radius: radius as f32,
+                body,
+            });
             self.count += 1;
         }
     }
@@ -110,7 +122,11 @@ impl Bodies {
 
     #[inline(always)]
     fn insert(&mut self, lane: Lane) {
-        let cell = if self.cells.len() == 1 { 0 } else { self.grid.cell(lane.centre()) };
+        let cell = if self.cells.len() == 1 {
+            0
+        } else {
+            self.grid.cell(lane.centre())
+        };
         let (place, entry) = (self.cells[cell].push(lane), self.entry(lane.body));
         (entry.cell, entry.place) = (cell as u32, place as u32);
     }
@@ -151,7 +167,11 @@ impl Bodies {
         self.planned = self.count;
         self.grid = match self.count {
             ..=SINGLE_CELL => Grid::single(),
-            count => Grid::over(lanes.iter().map(Lane::centre), self.largest_radius, count / BODIES_PER_CELL),
+            count => Grid::over(
+                lanes.iter().map(Lane::centre),
+                self.largest_radius,
+                count / BODIES_PER_CELL,
+            ),
         };
         self.cells.resize(self.grid.cells(), Cell::empty());
         lanes.into_iter().for_each(|lane| self.insert(lane));
@@ -172,7 +192,11 @@ impl Bodies {
     #[inline(never)]
     fn change_cell(&mut self, body: Body, centre: Vec2) {
         let lane = self.take(body);
-        self.insert(Lane { x: centre.x as f32, y: centre.y as f32, ..lane });
+        self.insert(Lane {
+            x: centre.x as f32,
+            y: centre.y as f32,
+            ..lane
+        });
     }
 
     /// Moves a body to `end`, and says so, if no other may reach into the area of its way. Most moves come near
@@ -193,8 +217,11 @@ impl Bodies {
         if first_gap == usize::MAX {
             return;
         }
-        let (entries, cells, rows) =
-            (&mut self.entries[kind as usize][..list.len()], &mut self.cells[..], &mut list[..]);
+        let (entries, cells, rows) = (
+            &mut self.entries[kind as usize][..list.len()],
+            &mut self.cells[..],
+            &mut list[..],
+        );
         let mut kept = first_gap;
         for index in first_gap..rows.len() {
             let Entry { cell, place, .. } = entries[index];
@@ -261,26 +288,48 @@ impl Bodies {
         mut visit: impl FnMut(Body) -> f64,
     ) {
         let slack = SLACK * (from.taxicab() + self.largest_radius);
-        let mut ray = Ray { from, direction, range: range as f32, slack };
+        let mut ray = Ray {
+            from,
+            direction,
+            range: range as f32,
+            slack,
+        };
         if let [only] = &self.cells[..] {
             return only.along(simd, &mut ray, except, &mut visit);
         }
 
         // Take strips of cells across the axis on which the ray moves most, and in each the cells that it passes.
         let ((major, start, pace, stride), (minor, side, drift, side_stride)) = {
-            let (x, y) =
-                ((&self.grid.x, from.x, direction.x, 1), (&self.grid.y, from.y, direction.y, self.grid.x.cells));
-            if direction.x.abs() >= direction.y.abs() { (x, y) } else { (y, x) }
+            let (x, y) = (
+                (&self.grid.x, from.x, direction.x, 1),
+                (&self.grid.y, from.y, direction.y, self.grid.x.cells),
+            );
+            if direction.x.abs() >= direction.y.abs() {
+                (x, y)
+            } else {
+                (y, x)
+            }
         };
         let margin = self.largest_radius + slack + self.grid.slack;
         let (forwards, per_step) = (pace > 0.0, 1.0 / pace.abs());
-        let (mut strip, last) =
-            if forwards { (major.cell(start - margin), major.cells - 1) } else { (major.cell(start + margin), 0) };
+        let (mut strip, last) = if forwards {
+            (major.cell(start - margin), major.cells - 1)
+        } else {
+            (major.cell(start + margin), 0)
+        };
         let mut enters = 0.0;
         loop {
-            let ahead = if forwards { major.edge(strip + 1) - start } else { start - major.edge(strip) };
+            let ahead = if forwards {
+                major.edge(strip + 1) - start
+            } else {
+                start - major.edge(strip)
+            };
             let range = f64::from(ray.range);
-            let leaves = if strip == last { range } else { min((ahead + margin) * per_step, range) };
+            let leaves = if strip == last {
+                range
+            } else {
+                min((ahead + margin) * per_step, range)
+            };
             let (ends, spread) = ((side + drift * enters, side + drift * leaves), margin + SLACK * leaves);
             for across in minor.cell(min(ends.0, ends.1) - spread)..minor.cell(max(ends.0, ends.1) + spread) + 1 {
                 self.cells[strip * stride + across * side_stride].along(simd, &mut ray, except, &mut visit);

@@ -25,7 +25,12 @@ impl Lane {
 }
 
 /// NaN fails every comparison, so that an unused lane is never a candidate.
-const UNUSED: Lane = Lane { x: 0.0, y: 0.0, radius: f32::NAN, body: Body::NONE };
+const UNUSED: Lane = Lane {
+    x: 0.0,
+    y: 0.0,
+    radius: f32::NAN,
+    body: Body::NONE,
+};
 
 /// Room for eight bodies.
 #[derive(Clone, Debug)]
@@ -47,7 +52,11 @@ impl Block {
 
     #[inline(always)]
     fn rows<S: Simd>(&self, simd: S) -> [f32x8<S>; 3] {
-        [f32x8::load_array(simd, self.x), f32x8::load_array(simd, self.y), f32x8::load_array(simd, self.radius)]
+        [
+            f32x8::load_array(simd, self.x),
+            f32x8::load_array(simd, self.y),
+            f32x8::load_array(simd, self.radius),
+        ]
     }
 
     #[inline(always)]
@@ -59,7 +68,11 @@ impl Block {
     #[inline(always)]
     fn near<S: Simd>(&self, simd: S, area: Area, except: Body) -> mask32x8<S> {
         let [x, y, radius] = self.rows(simd);
-        let (x, y, reach) = (x - area.middle.x as f32, y - area.middle.y as f32, radius + area.reach as f32);
+        let (x, y, reach) = (
+            x - area.middle.x as f32,
+            y - area.middle.y as f32,
+            radius + area.reach as f32,
+        );
         x.mul_add(x, y * y).simd_le(reach * reach) & self.is_not(simd, except)
     }
 
@@ -88,13 +101,21 @@ pub(super) struct Cell {
 
 impl Cell {
     pub fn empty() -> Cell {
-        Cell { blocks: vec![Block::EMPTY], count: 0 }
+        Cell {
+            blocks: vec![Block::EMPTY],
+            count: 0,
+        }
     }
 
     #[inline(always)]
     pub fn replace(&mut self, place: usize, new: Lane) -> Lane {
         let (Block { x, y, radius, body }, at) = (&mut self.blocks[place / LANES], place % LANES);
-        let old = Lane { x: x[at], y: y[at], radius: radius[at], body: Body(body[at]) };
+        let old = Lane {
+            x: x[at],
+            y: y[at],
+            radius: radius[at],
+            body: Body(body[at]),
+        };
         (x[at], y[at], radius[at], body[at]) = (new.x, new.y, new.radius, new.body.0);
         old
     }
@@ -129,8 +150,12 @@ impl Cell {
         // the compiler from making this a masked store, which is as bad.
         let block = &mut self.blocks[place / LANES];
         let ([x, y, _], others) = (block.rows(simd), block.is_not(simd, body));
-        others.select(x + 0.0, f32x8::splat(simd, centre.x as f32)).store_array(&mut block.x);
-        others.select(y + 0.0, f32x8::splat(simd, centre.y as f32)).store_array(&mut block.y);
+        others
+            .select(x + 0.0, f32x8::splat(simd, centre.x as f32))
+            .store_array(&mut block.x);
+        others
+            .select(y + 0.0, f32x8::splat(simd, centre.y as f32))
+            .store_array(&mut block.y);
     }
 
     /// Sets a lane of `any` if a body but `except` may reach into an area.

@@ -80,7 +80,11 @@ impl Grid {
 
     /// One cell, which holds everything.
     pub fn single() -> Grid {
-        Grid { x: Axis::new((0.0, 1.0), 1), y: Axis::new((0.0, 1.0), 1), slack: 0.0 }
+        Grid {
+            x: Axis::new((0.0, 1.0), 1),
+            y: Axis::new((0.0, 1.0), 1),
+            slack: 0.0,
+        }
     }
 
     pub fn cells(&self) -> usize {
@@ -95,6 +99,9 @@ impl Grid {
     /// The columns and the rows that a rectangle reaches into.
     #[inline(always)]
     pub fn span(&self, low: Vec2, high: Vec2) -> (Range<usize>, Range<usize>) {
-        (self.x.cell(low.x)..self.x.cell(high.x) + 1, self.y.cell(low.y)..self.y.cell(high.y) + 1)
+        (
+            self.x.cell(low.x)..self.x.cell(high.x) + 1,
+            self.y.cell(low.y)..self.y.cell(high.y) + 1,
+        )
     }
 }

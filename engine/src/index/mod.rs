@@ -57,13 +57,21 @@ impl Area {
     /// One that holds a disc of a [`padded`] size throughout a step of at most this length.
     #[inline(always)]
     pub fn of_step(from: Vec2, step: Vec2, length: f64, padded_size: f64) -> Area {
-        Area { middle: from + step * 0.5, reach: length * 0.5 + padded_size }
+        Area {
+            middle: from + step * 0.5,
+            reach: length * 0.5 + padded_size,
+        }
     }
 
     /// One that holds a disc of radius `size` throughout a step.
     #[inline(always)]
     pub fn swept(from: Vec2, step: Vec2, size: f64) -> Area {
-        Area::of_step(from, step, step.taxicab(), padded(size, from.taxicab() + step.taxicab()))
+        Area::of_step(
+            from,
+            step,
+            step.taxicab(),
+            padded(size, from.taxicab() + step.taxicab()),
+        )
     }
 }
 

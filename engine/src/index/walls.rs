@@ -24,7 +24,12 @@ impl Capsule {
     /// One that holds the wall. An inner circle fills the rest of the plane, and has none.
     fn around(shape: &Shape) -> Option<Capsule> {
         // A disc has no axis. One askew to most walls and rays cuts off more of the rays that miss it.
-        let disc = |middle, radius| Capsule { middle, along: vec2(0.6, 0.8), half_length: 0.0, radius };
+        let disc = |middle, radius| Capsule {
+            middle,
+            along: vec2(0.6, 0.8),
+            half_length: 0.0,
+            radius,
+        };
         Some(match shape {
             Shape::InnerCircle { .. } => return None,
             Shape::Disc { centre, radius } => disc(*centre, *radius),
@@ -64,7 +69,12 @@ struct Block {
 
 impl Block {
     fn new(capsules: &[Capsule]) -> Block {
-        let none = Capsule { middle: vec2(0.0, 0.0), along: vec2(1.0, 0.0), half_length: 0.0, radius: -f64::INFINITY };
+        let none = Capsule {
+            middle: vec2(0.0, 0.0),
+            along: vec2(1.0, 0.0),
+            half_length: 0.0,
+            radius: -f64::INFINITY,
+        };
         let row = |part: fn(&Capsule) -> f64| std::array::from_fn(|at| part(capsules.get(at).unwrap_or(&none)) as f32);
         Block {
             x: row(|it| it.middle.x),
@@ -79,7 +89,14 @@ impl Block {
     #[inline(always)]
     fn rows<S: Simd>(&self, simd: S) -> [f32x16<S>; 6] {
         let load = |row| f32x16::load_array(simd, row);
-        [load(self.x), load(self.y), load(self.along_x), load(self.along_y), load(self.half_length), load(self.radius)]
+        [
+            load(self.x),
+            load(self.y),
+            load(self.along_x),
+            load(self.along_y),
+            load(self.half_length),
+            load(self.radius),
+        ]
     }
 }
 
@@ -94,15 +111,30 @@ pub(crate) struct WallIndex {
 
 impl WallIndex {
     pub fn new(arena: &Arena) -> WallIndex {
-        let capsules: Vec<Capsule> = arena.walls.iter().filter_map(|wall| Capsule::around(&wall.shape)).collect();
+        let capsules: Vec<Capsule> = arena
+            .walls
+            .iter()
+            .filter_map(|wall| Capsule::around(&wall.shape))
+            .collect();
         let inner_circle = |wall: &Wall| {
-            if let Shape::InnerCircle { centre, radius } = wall.shape { Some((centre, radius)) } else { None }
+            if let Shape::InnerCircle { centre, radius } = wall.shape {
+                Some((centre, radius))
+            } else {
+                None
+            }
         };
         let inner_circles: Vec<_> = arena.walls.iter().map_while(inner_circle).collect();
-        let sizes = capsules.iter().map(|it| it.middle.taxicab() + it.half_length + it.radius);
-        let extent =
-            sizes.chain(inner_circles.iter().map(|&(centre, radius)| centre.taxicab() + radius)).fold(1.0, max);
-        WallIndex { inner_circles, blocks: capsules.chunks(LANES).map(Block::new).collect(), extent }
+        let sizes = capsules
+            .iter()
+            .map(|it| it.middle.taxicab() + it.half_length + it.radius);
+        let extent = sizes
+            .chain(inner_circles.iter().map(|&(centre, radius)| centre.taxicab() + radius))
+            .fold(1.0, max);
+        WallIndex {
+            inner_circles,
+            blocks: capsules.chunks(LANES).map(Block::new).collect(),
+            extent,
+        }
     }
 
     /// A distance from `point` that no wall is beyond, for a disc of radius `size`; and more than rounding can move one.
@@ -119,7 +151,14 @@ impl WallIndex {
         let (mut clearance, slack) = self.range_and_slack(middle, reach);
         for (wall, &(centre, radius)) in self.inner_circles.iter().enumerate() {
             let distance = radius - (middle - centre).length();
-            clearance = min(clearance, if distance <= reach + slack { visit(wall) } else { distance });
+            clearance = min(
+                clearance,
+                if distance <= reach + slack {
+                    visit(wall)
+                } else {
+                    distance
+                },
+            );
         }
         if self.blocks.is_empty() {
             return clearance - slack;
@@ -128,8 +167,10 @@ impl WallIndex {
         for (number, block) in self.blocks.iter().enumerate() {
             let [x, y, along_x, along_y, half_length, radius] = block.rows(simd);
             let (x, y) = (x - middle.x as f32, y - middle.y as f32);
-            let (beyond, aside) =
-                (((x * along_x + y * along_y).abs() - half_length).max(0.0), x * along_y - y * along_x);
+            let (beyond, aside) = (
+                ((x * along_x + y * along_y).abs() - half_length).max(0.0),
+                x * along_y - y * along_x,
+            );
             let distance = (beyond * beyond + aside * aside).sqrt() - radius;
             let is_near = distance.simd_le((reach + slack) as f32);
             nearest = is_near.select(nearest, nearest.min(distance));
@@ -171,7 +212,10 @@ impl WallIndex {
                 // The way and the capsule are apart if they are so across the way, or across the capsule.
                 let sine = along_x.mul_sub(dy, along_y * dx).abs();
                 let across_way = x.mul_sub(dy, y * dx).abs().simd_le(sine.mul_add(half_length, radius));
-                let across_capsule = x.mul_sub(along_y, y * along_x).abs().simd_le(sine.mul_add(half_way, radius));
+                let across_capsule = x
+                    .mul_sub(along_y, y * along_x)
+                    .abs()
+                    .simd_le(sine.mul_add(half_way, radius));
                 met = met << LANES | (across_way & across_capsule).to_bitmask();
             }
             let first = self.inner_circles.len() + 64 * number;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rebattle_engine::random::{Purpose, Stream};
-use rebattle_engine::{Arguments, BUILTIN_ARENAS, Command, Game, RULES, Rules, State, VERBS, World};
+use rebattle_engine::{Arguments, BUILTIN_ARENAS, Game, Input, RULES, Rules, State, VERBS, World};
 
 pub struct Chaos(pub Stream);
 
@@ -14,8 +14,15 @@ impl Chaos {
 
     /// Mostly near the defaults, and now and then at a limit.
     pub fn rules(&mut self) -> Rules {
-        let mut rules = Rules { cookie_frequency: 2.0, mine_frequency: 2.0, ..Rules::default() };
-        for rule in RULES.iter().filter(|rule| !["arena_scale", "robot_radius"].contains(&rule.key)) {
+        let mut rules = Rules {
+            cookie_frequency: 2.0,
+            mine_frequency: 2.0,
+            ..Rules::default()
+        };
+        for rule in RULES
+            .iter()
+            .filter(|rule| !["arena_scale", "robot_radius"].contains(&rule.key))
+        {
             let (usual, (low, high)) = (rule.get(&rules), rule.range);
             let value = match self.0.below(24) {
                 0 => low,
@@ -23,7 +30,9 @@ impl Chaos {
                 2..8 => (usual * self.0.between(0.3, 3.0)).clamp(low, high),
                 _ => usual,
             };
-            rule.set(&mut rules, value).or_else(|_| rule.set(&mut rules, value.round())).unwrap();
+            rule.set(&mut rules, value)
+                .or_else(|_| rule.set(&mut rules, value.round()))
+                .unwrap();
         }
         rules
     }
@@ -42,9 +51,18 @@ impl Chaos {
             text += &match self.0.below(5) {
                 0 => format!("circle {b} {h} {x} {y} {r}\n"),
                 1 => format!("line {b} {h} {t} {x} {y} {u} {v}\n"),
-                2 => format!("arc {b} {h} {x} {y} {} {} {} {}\n", 3.0 * r, 3.0 * r + s, a - 6.0, z - 6.0),
+                2 => format!(
+                    "arc {b} {h} {x} {y} {} {} {} {}\n",
+                    3.0 * r,
+                    3.0 * r + s,
+                    a - 6.0,
+                    z - 6.0
+                ),
                 3 => format!("polygon {b} {h} {t} 2 {x} {y} {x} {v}\n"),
-                _ => format!("poly_curve {b} {h} {t} {x} {y} 1 0 L {r} A {} {r} T {z} L {s} Q\n", a / 2.0 - 3.0),
+                _ => format!(
+                    "poly_curve {b} {h} {t} {x} {y} 1 0 L {r} A {} {r} T {z} L {s} Q\n",
+                    a / 2.0 - 3.0
+                ),
             };
         }
         text
@@ -68,20 +86,34 @@ impl Chaos {
 
     fn real(&mut self) -> f64 {
         let odd = [0.0, -0.0, 1e300, -1.7e308, 5e-324, 1e-9, f64::NAN, f64::INFINITY];
-        odd.get(self.0.below(120)).copied().unwrap_or_else(|| (self.0.between(-2.0, 7.0) * 1e3).round() / 1e3)
+        odd.get(self.0.below(120))
+            .copied()
+            .unwrap_or_else(|| (self.0.between(-2.0, 7.0) * 1e3).round() / 1e3)
     }
 
     /// A tick's commands for each robot.
-    pub fn batches(&mut self, robots: usize) -> Vec<Vec<Command>> {
+    pub fn batches(&mut self, robots: usize) -> Vec<Vec<Input>> {
         let command = |chaos: &mut Chaos| {
             let verb = if chaos.0.below(300) == 0 {
                 chaos.0.below(VERBS.len())
             } else {
                 [0, 0, 1, 2, 3, 4, 5, 6, 7, 7, 7][chaos.0.below(11)]
             };
-            let (wholes, reals) = ([(); 2].map(|()| chaos.0.below(10) as i32 - 1), [(); 4].map(|()| chaos.real()));
-            Command::assemble(verb, Arguments { wholes, reals, text: "some ''' text" })
+            let (wholes, reals) = (
+                [(); 2].map(|()| chaos.0.below(10) as i32 - 1),
+                [(); 4].map(|()| chaos.real()),
+            );
+            Input::assemble(
+                verb,
+                Arguments {
+                    wholes,
+                    reals,
+                    text: "some ''' text",
+                },
+            )
         };
-        (0..robots).map(|_| (0..self.0.below(6).saturating_sub(3)).map(|_| command(self)).collect()).collect()
+        (0..robots)
+            .map(|_| (0..self.0.below(6).saturating_sub(3)).map(|_| command(self)).collect())
+            .collect()
     }
 }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, Simd};
 
+use crate::Input;
 use crate::fields::{Kind, TABLES};
 use crate::invariants::{self, Invariant};
 use crate::math::{Vec2, dir, vec2};
@@ -16,15 +17,18 @@ use chaos::Chaos;
 
 /// Plays a tick. A game that is restored from the state before it has no leeways, and so looks at every move with care;
 /// it must come to the same, with any vector instructions.
-fn step(game: &mut Game, dt_us: u32, batches: &[Vec<Command>]) {
+fn step(game: &mut Game, dt_us: u32, batches: &[Vec<Input>]) {
     let mut levels = vec![Level::baseline(), Level::new()];
     #[cfg(target_arch = "x86_64")]
     levels.extend(Level::new().as_avx2().map(Simd::level));
     let mut world = World::from_arena(game.world().rules().clone(), game.world().arena().clone());
     world.level = levels[game.state().game.tick as usize % levels.len()];
-    let mut restored = Game::new(Arc::new(world), State::from_snapshot(&game.state().snapshot()).unwrap());
-    let digests = [&mut *game, &mut restored].map(|game| game.step(dt_us, |robot| &batches[robot]));
-    assert_eq!((game.state().snapshot(), game.events()), (restored.state().snapshot(), restored.events()));
+    let mut restored = Game::unchecked(Arc::new(world), State::from_snapshot(&game.state().snapshot()).unwrap());
+    let digests = [&mut *game, &mut restored].map(|game| game.step_with_acts(dt_us, |robot| &batches[robot]));
+    assert_eq!(
+        (game.state().snapshot(), game.events()),
+        (restored.state().snapshot(), restored.events())
+    );
     assert_eq!(digests[0], digests[1]);
 }
 
@@ -32,7 +36,7 @@ fn step(game: &mut Game, dt_us: u32, batches: &[Vec<Command>]) {
 fn play(seed: u64, most_robots: usize, ticks: u32, mut check: impl FnMut(&State, &Game)) {
     let mut chaos = Chaos::new(seed);
     let (world, _, state) = chaos.game(most_robots);
-    let (dt_us, mut game) = (world.rules().tick_micros(), Game::new(world, state));
+    let (dt_us, mut game) = (world.rules().tick_micros(), Game::unchecked(world, state));
     while !game.is_over() && game.state().game.tick < ticks {
         let (before, batches) = (game.state().clone(), chaos.batches(game.state().robots.len()));
         step(&mut game, dt_us, &batches);
@@ -70,7 +74,14 @@ fn things_that_skim_the_walls_agree_with_the_plain_loop() {
     for seed in 0..400 {
         let mut chaos = Chaos::new(seed);
         let world = World::new(Rules::default(), &chaos.arena()).unwrap();
-        let (walls, &Rules { robot_radius, shot_radius, .. }) = (&world.arena().walls, world.rules());
+        let (
+            walls,
+            &Rules {
+                robot_radius,
+                shot_radius,
+                ..
+            },
+        ) = (&world.arena().walls, world.rules());
         let mut skim = |size: f64, speed: f64| {
             let spoke = dir(chaos.0.between(0.0, 7.0));
             let (face, normal) = match &walls.get(chaos.0.below(walls.len()))?.shape {
@@ -88,12 +99,34 @@ fn things_that_skim_the_walls_agree_with_the_plain_loop() {
         else {
             continue;
         };
-        let skimmer = Robot { vx: velocity.x, vy: velocity.y, ..Robot::new(robot, velocity.bearing(), 1e3) };
+        let skimmer = Robot {
+            vx: velocity.x,
+            vy: velocity.y,
+            ..Robot::new(robot, velocity.bearing(), 1e3)
+        };
         let robots = vec![skimmer, Robot::new(vec2(1e3, 1e3), 0.0, 100.0)];
-        let shots = vec![Shot { x, y, vx, vy, energy: 1.0, ..Shot::default() }];
-        let mut game = Game::new(world.clone(), State { robots, shots, ..State::default() });
+        let shots = vec![Shot {
+            x,
+            y,
+            vx,
+            vy,
+            energy: 1.0,
+            ..Shot::default()
+        }];
+        let mut game = Game::unchecked(
+            world.clone(),
+            State {
+                robots,
+                shots,
+                ..State::default()
+            },
+        );
         (0..20).for_each(|_| step(&mut game, 50_000, &[vec![], vec![]]));
-        *(if game.state().shots.is_empty() { &mut hits } else { &mut misses }) += 1;
+        *(if game.state().shots.is_empty() {
+            &mut hits
+        } else {
+            &mut misses
+        }) += 1;
     }
     assert!(hits > 50 && misses > 20, "{hits} hits and {misses} misses");
 }
@@ -109,17 +142,61 @@ fn crowds_agree_with_the_plain_loop() {
 
 #[test]
 fn shots_far_beyond_an_open_arena_agree_with_the_plain_loop() {
-    let world = World::new(Rules { shot_recharge: 1e3, ..Rules::default() }, "boundary -9 -9 9 9").unwrap();
+    let world = World::new(
+        Rules {
+            shot_recharge: 1e3,
+            ..Rules::default()
+        },
+        "boundary -9 -9 9 9",
+    )
+    .unwrap();
     let spokes = (0..6).map(f64::from);
     let robots = spokes.map(|angle| Robot::new(dir(angle) * 4.0, angle, 100.0)).collect();
-    let strays = [1e6, -1e17].map(|x| Shot { x, vy: 10.0, energy: 1.0, ..Shot::default() }).into();
-    let mut game = Game::new(world, State { robots, shots: strays, ..State::default() });
-    let firing = vec![Command::Rotate { parts: CANNON | RADAR, speed: 1.0 }, Command::Shoot(0.5)];
+    let strays = [1e6, -1e17]
+        .map(|x| Shot {
+            x,
+            vy: 10.0,
+            energy: 1.0,
+            ..Shot::default()
+        })
+        .into();
+    let mut game = Game::unchecked(
+        world,
+        State {
+            robots,
+            shots: strays,
+            ..State::default()
+        },
+    );
+    let firing = vec![
+        Command::Rotate {
+            parts: CANNON | RADAR,
+            speed: 1.0,
+        }
+        .into(),
+        Command::Shoot(0.5).into(),
+    ];
     // They stop firing half way, and the shots leave the grid that was chosen for them.
     for tick in 0..280 {
-        step(&mut game, 50_000, &vec![if tick < 130 && tick % 3 == 1 { firing.clone() } else { Vec::new() }; 6]);
+        step(
+            &mut game,
+            50_000,
+            &vec![
+                if tick < 130 && tick % 3 == 1 {
+                    firing.clone()
+                } else {
+                    Vec::new()
+                };
+                6
+            ],
+        );
     }
-    let far = game.state().shots.iter().filter(|shot| shot.centre().length() > 50.0).count();
+    let far = game
+        .state()
+        .shots
+        .iter()
+        .filter(|shot| shot.centre().length() > 50.0)
+        .count();
     assert!(far > 150, "{far}");
 }
 
@@ -128,25 +205,52 @@ fn ties_agree_with_the_plain_loop() {
     // On a lattice, with walls and things on top of each other, equal times are the rule.
     let walls =
         "boundary -9 -9 9 9\ncircle 1 1 4 0 0.5\ncircle 0.5 1 4 0 0.5\nline 1 1 1 -9 4 9 4\ninner_circle 1 1 0 0 8.5";
-    let rules = Rules { shot_radius: 0.5, cookie_radius: 0.5, mine_radius: 0.5, shot_speed: 8.0, ..Rules::default() };
+    let rules = Rules {
+        shot_radius: 0.5,
+        cookie_radius: 0.5,
+        mine_radius: 0.5,
+        shot_speed: 8.0,
+        ..Rules::default()
+    };
     let (world, mut hits) = (World::new(rules, walls).unwrap(), 0);
     for seed in 0..60 {
         let (mut chaos, count) = (Chaos::new(seed), [3, 40][seed as usize % 2]);
         let mut spot = || [(); 4].map(|()| chaos.0.below(9) as f64 - 4.0);
         let robots = (0..count)
             .map(|_| spot())
-            .map(|[x, y, vx, _]| Robot { vx, ..Robot::new(vec2(x, y), 0.0, 100.0) })
+            .map(|[x, y, vx, _]| Robot {
+                vx,
+                ..Robot::new(vec2(x, y), 0.0, 100.0)
+            })
             .collect();
         let shots = (0..count)
             .map(|_| spot())
-            .map(|[x, y, _, vy]| Shot { x, y, vy: 4.0 * vy, energy: 1.0, ..Shot::default() })
+            .map(|[x, y, _, vy]| Shot {
+                x,
+                y,
+                vy: 4.0 * vy,
+                energy: 1.0,
+                ..Shot::default()
+            })
             .collect();
-        let [cookies, mines] =
-            [(); 2].map(|()| (0..count).map(|_| spot()).map(|[x, y, ..]| Item { x, y, energy: 1.0, id: 0 }).collect());
-        let mut game = Game::new(
+        let [cookies, mines] = [(); 2].map(|()| {
+            (0..count)
+                .map(|_| spot())
+                .map(|[x, y, ..]| Item {
+                    x,
+                    y,
+                    energy: 1.0,
+                    id: 0,
+                })
+                .collect()
+        });
+        let mut game = Game::unchecked(
             world.clone(),
             State {
-                game: Progress { seat_shift: seed as u32 % 3, ..Progress::default() },
+                game: GameProgress {
+                    seat_shift: seed as u32 % 3,
+                    ..GameProgress::default()
+                },
                 robots,
                 shots,
                 cookies,
@@ -186,23 +290,35 @@ fn one_bit_of_any_field_changes_the_digest() {
 
 #[test]
 fn each_invariant_can_be_seen_to_break() {
-    let world =
-        World::new(Rules::default(), "boundary -9 -9 9 9\ninner_circle 1 1 0 0 9\nline 1 1 0.2 0 -3 0 3").unwrap();
-    let before = State { robots: vec![Robot::new(vec2(-2.0, 0.0), 0.0, 100.0); 2], ..State::default() };
+    let world = World::new(
+        Rules::default(),
+        "boundary -9 -9 9 9\ninner_circle 1 1 0 0 9\nline 1 1 0.2 0 -3 0 3",
+    )
+    .unwrap();
+    let before = State {
+        robots: vec![Robot::new(vec2(-2.0, 0.0), 0.0, 100.0); 2],
+        ..State::default()
+    };
     type Spoiling = fn(&mut Robot);
     let cases: [(Spoiling, &str); 6] = [
         (|_| {}, ""),
         (|robot| robot.vy = f64::NAN, "robot 2 has vy = NaN"),
         (|robot| robot.x = 0.0, "robot 2 is inside a wall, at (0.000, 0.000)"),
         (|robot| robot.x = 2.0, "robot 2 went through a wall, at (2.000, 0.000)"),
-        (|robot| robot.energy = 99.0, "robot 2 has energy 99, but its events add up to 100"),
+        (
+            |robot| robot.energy = 99.0,
+            "robot 2 has energy 99, but its events add up to 100",
+        ),
         (|robot| robot.points = 2.0, "the points add up to 3, not 2"),
     ];
     for (spoil, expected) in cases {
         let mut after = before.clone();
         spoil(&mut after.robots[1]);
-        let outcome = invariants::check(&before, &Game::new(world.clone(), after));
-        assert_eq!(outcome.err().map_or(String::new(), |violation| violation.detail), expected);
+        let outcome = invariants::check(&before, &Game::unchecked(world.clone(), after));
+        assert_eq!(
+            outcome.err().map_or(String::new(), |violation| violation.detail),
+            expected
+        );
     }
 }
 
@@ -210,7 +326,11 @@ fn each_invariant_can_be_seen_to_break() {
 fn layouts_are_drawn_and_dealt_evenly() {
     let world = World::new(Rules::default(), "scale 2 boundary -9 -9 9 9").unwrap();
     let points = vec![vec2(-4.0, 0.0), vec2(0.0, 4.0), vec2(4.0, 0.0), vec2(0.0, -4.0)];
-    let starts = Starts { points, layouts: [(3, vec![vec![0, 1, 2], vec![1, 2, 3]])].into(), ..Starts::default() };
+    let starts = Starts {
+        points,
+        layouts: [(3, vec![vec![0, 1, 2], vec![1, 2, 3]])].into(),
+        ..Starts::default()
+    };
     let mut counts = std::collections::BTreeMap::new();
     for seed in 0..6000 {
         let (game, deal) = Game::place(world.clone(), 3, seed, Some(&starts)).unwrap();
@@ -224,6 +344,9 @@ fn layouts_are_drawn_and_dealt_evenly() {
         );
         *counts.entry((deal.layout, deal.points)).or_insert(0) += 1;
     }
-    assert!(counts.len() == 12 && counts.values().all(|count| (420..580).contains(count)), "{counts:?}");
+    assert!(
+        counts.len() == 12 && counts.values().all(|count| (420..580).contains(count)),
+        "{counts:?}"
+    );
     assert_eq!(Game::place(world, 2, 0, Some(&starts)).unwrap().1, None);
 }

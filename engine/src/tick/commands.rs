@@ -3,6 +3,7 @@
 use crate::command::Command;
 use crate::event::{Event, EventKind};
 use crate::game::Game;
+use crate::input::{HostAct, InputRef};
 use crate::limits;
 use crate::message::{Message, Warning};
 use crate::state::Phase;
@@ -15,14 +16,23 @@ type Obeyed<'a> = Result<(), (Warning, &'a str)>;
 impl Game {
     /// Applies one robot's commands. One that dies of its own shot finishes its batch.
     #[inline(always)]
-    pub(crate) fn obey(&mut self, robot: usize, commands: &[Command]) {
+    pub(crate) fn obey<'a>(&mut self, robot: usize, batch: impl Iterator<Item = InputRef<'a>>) {
         if !self.state.robots[robot].is_alive() {
             return;
         }
         let (in_game, mut starting_up, mut warnings) = (self.state.game.phase == Phase::Playing, false, 0);
-        for command in commands {
-            let obeyed =
-                if in_game { self.drive(robot, command) } else { self.prepare(robot, command, &mut starting_up) };
+        for input in batch {
+            let obeyed = match input {
+                InputRef::Command(command) if in_game => self.drive(robot, command),
+                InputRef::Command(command) if starting_up => self.prepare(robot, command),
+                // The robot could not know that the last game was over when it answered the radar, so it gets no warning.
+                InputRef::Command(_) => Ok(()),
+                InputRef::Act(act) => {
+                    starting_up |= matches!(act, HostAct::Started);
+                    self.apply_act(robot, act);
+                    Ok(())
+                }
+            };
             if let Err((kind, text)) = obeyed
                 && warnings < limits::WARNINGS
             {
@@ -35,8 +45,13 @@ impl Game {
     #[cold]
     #[inline(never)]
     fn warn(&mut self, robot: usize, kind: Warning, text: &str) {
-        self.output
-            .send(robot, Message::Warning { kind, text: text[..text.floor_char_boundary(WARNING_BYTES)].into() });
+        self.output.send(
+            robot,
+            Message::Warning {
+                kind,
+                text: text[..text.floor_char_boundary(WARNING_BYTES)].into(),
+            },
+        );
     }
 
     /// A command during the game.
@@ -71,7 +86,12 @@ impl Game {
                 finite(&[speed, angle])?;
                 robot.rotate_to(rules, parts, speed, angle);
             }
-            Command::Sweep { parts, speed, low, high } => {
+            Command::Sweep {
+                parts,
+                speed,
+                low,
+                high,
+            } => {
                 finite(&[speed, low, high])?;
                 robot.sweep(rules, parts, speed, low, high);
             }
@@ -82,42 +102,45 @@ impl Game {
             Command::DebugLine(_) | Command::DebugCircle(_) if rules.debug_level == 5 => {
                 finite(&command.disassemble().1.reals)?;
             }
-            _ => return self.at_any_time(index, command),
+            _ => return at_any_time(command),
         }
         Ok(())
     }
 
-    /// A command on tick 0: from a new process, or else in answer to the end of the last game.
+    /// Obeys a command that a new process sends on tick 0.
     #[cold]
     #[inline(never)]
-    fn prepare<'a>(&mut self, index: usize, command: &'a Command, starting_up: &mut bool) -> Obeyed<'a> {
+    fn prepare<'a>(&mut self, index: usize, command: &'a Command) -> Obeyed<'a> {
         let robot = &mut self.state.robots[index];
         match *command {
-            Command::Started => (*starting_up, robot.rotation_reports) = (true, 0),
-            // The robot could not know that the game was over when it answered the radar, so it gets no warning.
-            _ if !*starting_up && command.is_from_robot() => {}
             Command::RobotOption { option: 1, value } => robot.rotation_reports = value.clamp(0, 2) as u32,
             Command::RobotOption { option: 0 | 2 | 3, .. } | Command::Name(_) | Command::Colour { .. } => {}
             Command::RobotOption { .. } => return Err((Warning::UnknownOption, "RobotOption")),
-            _ => return self.at_any_time(index, command),
+            _ => return at_any_time(command),
         }
         Ok(())
     }
 
     #[cold]
     #[inline(never)]
-    fn at_any_time<'a>(&mut self, robot: usize, command: &'a Command) -> Obeyed<'a> {
-        match command {
-            Command::Print(_) | Command::Debug(_) | Command::Started | Command::Sent(_) => {}
-            Command::Unknown(line) => {
-                return Err((Warning::UnknownMessage, line.split_whitespace().next().unwrap_or("?")));
-            }
-            Command::Exited(_) | Command::Disqualified => {
+    fn apply_act(&mut self, robot: usize, act: &HostAct) {
+        match act {
+            HostAct::Started if self.state.game.phase == Phase::Ready => self.state.robots[robot].rotation_reports = 0,
+            HostAct::Started | HostAct::Sent(_) => {}
+            HostAct::Exited(_) | HostAct::Disqualified => {
                 self.change_energy(Event::of(EventKind::Forfeit, robot), -self.state.robots[robot].energy);
             }
-            Command::Late => self.output.record(Event::of(EventKind::LateTurn, robot)),
-            _ => return Err((Warning::WrongMoment, command.verb().keyword)),
+            HostAct::Late => self.output.record(Event::of(EventKind::LateTurn, robot)),
         }
-        Ok(())
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn at_any_time(command: &Command) -> Obeyed<'_> {
+    match command {
+        Command::Print(_) | Command::Debug(_) => Ok(()),
+        Command::Unknown(line) => Err((Warning::UnknownMessage, line.split_whitespace().next().unwrap_or("?"))),
+        _ => Err((Warning::WrongMoment, command.verb().keyword)),
     }
 }

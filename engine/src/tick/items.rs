@@ -25,16 +25,33 @@ impl Game {
     fn add_item(&mut self, object: Object, mut stream: Stream) -> Stream {
         let rules = self.world.rules();
         let (energy, kind) = match object {
-            Object::Cookie => {
-                (stream.between(rules.cookie_min_energy, rules.cookie_max_energy), EventKind::CookieAppears)
-            }
-            _ => (stream.between(rules.mine_min_energy, rules.mine_max_energy), EventKind::MineAppears),
+            Object::Cookie => (
+                stream.between(rules.cookie_min_energy, rules.cookie_max_energy),
+                EventKind::CookieAppears,
+            ),
+            _ => (
+                stream.between(rules.mine_min_energy, rules.mine_max_energy),
+                EventKind::MineAppears,
+            ),
         };
         if let Some(centre) = self.find_room(&mut stream, 2.0 * self.bodies.radius(object), ATTEMPTS) {
-            let item = Item { x: centre.x, y: centre.y, energy, id: self.state.game.take_id() };
-            if object == Object::Cookie { &mut self.state.cookies } else { &mut self.state.mines }.push(item);
+            let item = Item {
+                x: centre.x,
+                y: centre.y,
+                energy,
+                id: self.state.game.take_id(),
+            };
+            if object == Object::Cookie {
+                &mut self.state.cookies
+            } else {
+                &mut self.state.mines
+            }
+            .push(item);
             self.bodies.push(object, centre);
-            self.output.record(Event { value: energy, ..Event::new(kind, None) });
+            self.output.record(Event {
+                value: energy,
+                ..Event::new(kind, None)
+            });
         }
         stream
     }

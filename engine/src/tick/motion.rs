@@ -33,8 +33,12 @@ impl Game {
     pub(super) fn move_robot<S: Simd>(&mut self, simd: S, index: usize, dt: f64) {
         let (body, sweep) = (Body::new(Object::Robot, index), self.drift(index, dt));
         let room = &self.rooms[index];
-        if room.first_wall(&self.world, sweep).is_some_and(|wall| wall.body == Body::NONE)
-            && self.bodies.glide(simd, body, room.area(sweep.from, sweep.velocity * dt), sweep.end())
+        if room
+            .first_wall(&self.world, sweep)
+            .is_some_and(|wall| wall.body == Body::NONE)
+            && self
+                .bodies
+                .glide(simd, body, room.area(sweep.from, sweep.velocity * dt), sweep.end())
         {
             self.state.robots[index].set_centre(sweep.end());
         } else {
@@ -49,7 +53,12 @@ impl Game {
     #[inline(always)]
     fn drift(&self, index: usize, within: f64) -> Sweep {
         let robot = &self.state.robots[index];
-        Sweep { from: robot.centre(), velocity: robot.velocity(), size: self.world.rules().robot_radius, within }
+        Sweep {
+            from: robot.centre(),
+            velocity: robot.velocity(),
+            size: self.world.rules().robot_radius,
+            within,
+        }
     }
 
     #[inline(always)]
@@ -66,7 +75,11 @@ impl Game {
                 self.state.robots[index].set_centre(sweep.end());
                 break;
             };
-            let time = if sweeps < PATIENT_SWEEPS { contact.time } else { max(contact.time, epsilon) };
+            let time = if sweeps < PATIENT_SWEEPS {
+                contact.time
+            } else {
+                max(contact.time, epsilon)
+            };
             self.state.robots[index].set_centre(Sweep { within: time, ..sweep }.end());
             left -= time;
             self.run_into(index, contact.body, epsilon);
@@ -91,7 +104,11 @@ impl Game {
             Object::Mine => (EventKind::MineHit, -self.state.mines[other.index()].energy),
         };
         self.bodies.remove(other);
-        self.report_collision(index, other.kind(), self.centre(other) - self.state.robots[index].centre());
+        self.report_collision(
+            index,
+            other.kind(),
+            self.centre(other) - self.state.robots[index].centre(),
+        );
         self.change_energy(Event::of(kind, index), change);
     }
 
@@ -117,16 +134,22 @@ impl Game {
     fn bounce_off_robot(&mut self, mover: usize, struck: usize) {
         let (a, b) = (&self.state.robots[mover], &self.state.robots[struck]);
         let (line, closing) = ((b.centre() - a.centre()).unit(), b.velocity() - a.velocity());
-        let sides =
-            [self.report_collision(mover, Object::Robot, line), self.report_collision(struck, Object::Robot, -line)];
+        let sides = [
+            self.report_collision(mover, Object::Robot, line),
+            self.report_collision(struck, Object::Robot, -line),
+        ];
         let bounce = sides[0].bounce * sides[1].bounce;
         let kick = line * ((1.0 + bounce) / 2.0 * closing.dot(line));
-        for (index, other, kick, own, met) in
-            [(mover, struck, kick, &sides[0], &sides[1]), (struck, mover, -kick, &sides[1], &sides[0])]
-        {
+        for (index, other, kick, own, met) in [
+            (mover, struck, kick, &sides[0], &sides[1]),
+            (struck, mover, -kick, &sides[1], &sides[0]),
+        ] {
             let robot = &mut self.state.robots[index];
             robot.set_velocity(robot.velocity() + kick);
-            let event = Event { by: Some(RobotId::at(other)), ..Event::of(EventKind::RobotCollision, index) };
+            let event = Event {
+                by: Some(RobotId::at(other)),
+                ..Event::of(EventKind::RobotCollision, index)
+            };
             self.change_energy(event, -self.injury(kick, bounce, own, met.hardness));
         }
     }
@@ -145,8 +168,16 @@ impl Game {
         // A wrong guess at this would only be found out after the long wait for the angle.
         select_unpredictable(
             wrap(angle).abs() < rules.front_size / 2.0,
-            Material { bounce: rules.front_bounce, hardness: rules.front_hardness, protection: rules.front_protection },
-            Material { bounce: rules.robot_bounce, hardness: rules.robot_hardness, protection: rules.robot_protection },
+            Material {
+                bounce: rules.front_bounce,
+                hardness: rules.front_hardness,
+                protection: rules.front_protection,
+            },
+            Material {
+                bounce: rules.robot_bounce,
+                hardness: rules.robot_hardness,
+                protection: rules.robot_protection,
+            },
         )
     }
 }

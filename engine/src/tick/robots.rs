@@ -43,10 +43,26 @@ struct Forces {
 
 impl Forces {
     #[inline(always)]
-    fn new(&Rules { gravity, air_resistance, roll_friction, slide_friction, .. }: &Rules, dt: f64) -> Forces {
+    fn new(
+        &Rules {
+            gravity,
+            air_resistance,
+            roll_friction,
+            slide_friction,
+            ..
+        }: &Rules,
+        dt: f64,
+    ) -> Forces {
         let pull = gravity * dt;
         let (drag, slide) = (min(air_resistance * dt, 0.5), max(0.0, 1.0 - pull * slide_friction));
-        Forces { dt, pull, drag, slide, roll_friction, slide_friction }
+        Forces {
+            dt,
+            pull,
+            drag,
+            slide,
+            roll_friction,
+            slide_friction,
+        }
     }
 
     /// A robot's velocity after a tick of engine, air, rolling and sliding.
@@ -111,20 +127,44 @@ impl Game {
         let (rules, robot) = (self.world.rules(), &self.state.robots[index]);
         let seen = self.ray(simd, robot.centre(), beam, wall, Body::new(Object::Robot, index));
         let (distance, object) = seen.map_or((RADAR_RANGE, None), |seen| (seen.time, Some(seen.body.kind())));
-        self.output.send(index, Message::Radar { distance, object, angle: robot.radar });
+        self.output.send(
+            index,
+            Message::Radar {
+                distance,
+                object,
+                angle: robot.radar,
+            },
+        );
         if let (Some(seen), Some(Object::Robot)) = (seen, object) {
             let other = &self.state.robots[seen.body.index()];
             let teammate = robot.team != 0 && robot.team == other.team;
-            self.output.send(index, Message::RobotInfo { energy: other.energy_level(rules), teammate });
+            self.output.send(
+                index,
+                Message::RobotInfo {
+                    energy: other.energy_level(rules),
+                    teammate,
+                },
+            );
         }
         let (x, y, heading) = match rules.send_coordinates {
-            1 => (robot.x - robot.start_x, robot.y - robot.start_y, robot.heading - robot.start_heading),
+            1 => (
+                robot.x - robot.start_x,
+                robot.y - robot.start_y,
+                robot.heading - robot.start_heading,
+            ),
             _ => (robot.x, robot.y, robot.heading),
         };
         if rules.send_coordinates != 0 {
             self.output.send(index, Message::Coordinates { x, y, heading });
         }
-        self.output.send(index, Message::Info { time, speed, cannon: robot.cannon });
+        self.output.send(
+            index,
+            Message::Info {
+                time,
+                speed,
+                cannon: robot.cannon,
+            },
+        );
     }
 }
 

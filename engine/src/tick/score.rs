@@ -15,7 +15,11 @@ impl Game {
         let victim = event.robot.expect("energy belongs to a robot");
         let robot = &mut self.state.robots[victim.index()];
         let energy = min(robot.energy + change, self.world.rules().max_energy);
-        self.output.record(Event { change: energy - robot.energy, energy, ..event });
+        self.output.record(Event {
+            change: energy - robot.energy,
+            energy,
+            ..event
+        });
         robot.energy = energy;
         if energy <= 0.0 && robot.is_alive() {
             (robot.life, robot.killer) = (Life::Dying, event.by.filter(|by| *by != victim));
@@ -28,7 +32,8 @@ impl Game {
         for &index in &self.seated {
             let robot = &self.state.robots[index];
             if robot.is_alive() {
-                self.output.send(index, Message::Energy(robot.energy_level(self.world.rules())));
+                self.output
+                    .send(index, Message::Energy(robot.energy_level(self.world.rules())));
             } else {
                 dead += 1;
             }
@@ -48,7 +53,10 @@ impl Game {
             if let (Scoring::Kills, Some(killer)) = (scoring, robots[index].killer) {
                 let points = &mut robots[killer.index()].points;
                 *points += 1.0;
-                self.output.record(Event { value: *points, ..Event::new(EventKind::Points, Some(killer)) });
+                self.output.record(Event {
+                    value: *points,
+                    ..Event::new(EventKind::Points, Some(killer))
+                });
             }
         }
         for &index in &self.seated {
@@ -74,7 +82,10 @@ impl Game {
         }
         self.seated.retain(|&index| robots[index].is_alive());
         if scoring == Scoring::Survival && left > 0 {
-            self.output.record(Event { value: fallen + 1.0, ..Event::new(EventKind::Points, None) });
+            self.output.record(Event {
+                value: fallen + 1.0,
+                ..Event::new(EventKind::Points, None)
+            });
         }
     }
 
@@ -87,8 +98,10 @@ impl Game {
         for &index in &self.seated {
             self.output.send(index, Message::Dead);
             self.output.send(index, Message::GameFinishes);
-            self.output
-                .record(Event { value: self.state.robots[index].points, ..Event::of(EventKind::Survival, index) });
+            self.output.record(Event {
+                value: self.state.robots[index].points,
+                ..Event::of(EventKind::Survival, index)
+            });
         }
         true
     }

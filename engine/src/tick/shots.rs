@@ -22,25 +22,60 @@ impl Game {
         }
         robot.shot_energy -= energy;
         let (centre, aim) = (robot.centre(), dir(robot.heading + robot.cannon));
-        let (barrel, size) = (rules.robot_radius + 1.5 * rules.shot_radius, 1.00001 * rules.shot_radius);
+        let (barrel, size) = (
+            rules.robot_radius + 1.5 * rules.shot_radius,
+            1.00001 * rules.shot_radius,
+        );
         let (muzzle, rim) = (centre + aim * barrel, centre + aim * rules.robot_radius);
         let Vec2 { x: vx, y: vy } = robot.velocity() + aim * rules.shot_speed;
-        let shot = Shot { x: muzzle.x, y: muzzle.y, vx, vy, energy, owner: Some(RobotId::at(index)), id: 0 };
+        let shot = Shot {
+            x: muzzle.x,
+            y: muzzle.y,
+            vx,
+            vy,
+            energy,
+            owner: Some(RobotId::at(index)),
+            id: 0,
+        };
         let penalty = energy * min(rules.shooting_penalty, 0.5 / self.seated.len() as f64);
 
         if self.has_room(muzzle, size) {
-            self.state.shots.push(Shot { id: self.state.game.take_id(), ..shot });
+            self.state.shots.push(Shot {
+                id: self.state.game.take_id(),
+                ..shot
+            });
             self.bodies.push(Object::Shot, muzzle);
         } else {
-            self.point_blank(index, &Shot { x: rim.x, y: rim.y, ..shot }, aim, size, barrel);
+            self.point_blank(
+                index,
+                &Shot {
+                    x: rim.x,
+                    y: rim.y,
+                    ..shot
+                },
+                aim,
+                size,
+                barrel,
+            );
         }
-        self.change_energy(Event { value: energy, ..Event::of(EventKind::ShotFired, index) }, -penalty);
+        self.change_energy(
+            Event {
+                value: energy,
+                ..Event::of(EventKind::ShotFired, index)
+            },
+            -penalty,
+        );
     }
 
     #[cold]
     fn point_blank(&mut self, shooter: usize, shot: &Shot, aim: Vec2, size: f64, barrel: f64) {
         self.output.record(Event::of(EventKind::PointBlank, shooter));
-        let sweep = Sweep { from: self.state.robots[shooter].centre(), velocity: aim, size, within: barrel };
+        let sweep = Sweep {
+            from: self.state.robots[shooter].centre(),
+            velocity: aim,
+            size,
+            within: barrel,
+        };
         let body = Body::new(Object::Robot, shooter);
         let contact = dispatch!(self.world.level, simd => self.sweep(simd, sweep, self.world.first_wall(sweep), body));
         match contact.map(|contact| contact.body) {
@@ -71,7 +106,10 @@ impl Game {
         for (index, shot) in (first..).zip(&mut self.state.shots[first..]) {
             let (body, centre, step) = (Body::new(Object::Shot, index), shot.centre(), shot.velocity() * dt);
             let flight = *self.bodies.flight(body);
-            if flight.until_us <= end_us || !self.bodies.glide(simd, body, flight.area(centre, step, dt), centre + step)
+            if flight.until_us <= end_us
+                || !self
+                    .bodies
+                    .glide(simd, body, flight.area(centre, step, dt), centre + step)
             {
                 return Some(index);
             }
@@ -87,7 +125,12 @@ impl Game {
             return;
         }
         let size = self.world.rules().shot_radius;
-        let sweep = Sweep { from: shot.centre(), velocity: shot.velocity(), size, within: dt };
+        let sweep = Sweep {
+            from: shot.centre(),
+            velocity: shot.velocity(),
+            size,
+            within: dt,
+        };
         let (mut wall, flight) = (Contact::none_within(dt), self.bodies.flight(body));
         if flight.until_us <= self.state.game.time_us {
             (wall, *flight) = Flight::survey(simd, &self.world, sweep, start_us);
@@ -116,8 +159,13 @@ impl Game {
             Object::Robot => {
                 let robot = target.index();
                 self.report_collision(robot, Object::Shot, shot.centre() - self.centre(target));
-                return self
-                    .change_energy(Event { by: shot.owner, ..Event::of(EventKind::ShotHit, robot) }, -shot.energy);
+                return self.change_energy(
+                    Event {
+                        by: shot.owner,
+                        ..Event::of(EventKind::ShotHit, robot)
+                    },
+                    -shot.energy,
+                );
             }
             Object::Cookie => EventKind::CookieShot,
             Object::Mine => EventKind::MineShot,
@@ -132,15 +180,29 @@ impl Game {
         let (rules, shot) = (self.world.rules(), &mut self.state.shots[body.index()]);
         let total = shot.energy + other.energy;
         let momentum = shot.velocity() * shot.energy + other.velocity() * other.energy;
-        let velocity = if total > f64::MIN_POSITIVE { momentum * (1.0 / total) } else { Vec2::default() };
+        let velocity = if total > f64::MIN_POSITIVE {
+            momentum * (1.0 / total)
+        } else {
+            Vec2::default()
+        };
         let energy =
             (shot.velocity().unit() * shot.energy + other.velocity().unit() * other.energy).dot(velocity.unit());
         if energy < rules.shot_min_energy || velocity.length() < rules.shot_speed / 2.0 {
             self.bodies.remove(body);
             return self.output.record(Event::new(EventKind::ShotCancel, None));
         }
-        let owner = if other.energy > shot.energy { other.owner } else { shot.owner };
-        *shot = Shot { vx: velocity.x, vy: velocity.y, energy, owner, ..*shot };
+        let owner = if other.energy > shot.energy {
+            other.owner
+        } else {
+            shot.owner
+        };
+        *shot = Shot {
+            vx: velocity.x,
+            vy: velocity.y,
+            energy,
+            owner,
+            ..*shot
+        };
         *self.bodies.flight(body) = Flight::UNKNOWN;
         self.output.record(Event::new(EventKind::ShotMerge, owner));
     }

@@ -6,13 +6,16 @@ use crate::command::{BODY, CANNON, RADAR};
 use crate::limits;
 use crate::math::{min, rint};
 use crate::rules::Rules;
-use crate::state::{Robot, Turn, TurnMode};
+use crate::state::{Robot, Rotation, RotationMode};
 
 /// The speed, capped in size by the lowest limit of the parts.
 #[inline(always)]
 fn capped(rules: &Rules, parts: i32, speed: f64) -> f64 {
     let limit = |part, limit| if parts & part == 0 { f64::INFINITY } else { limit };
-    let turrets = min(limit(CANNON, rules.cannon_max_rotate), limit(RADAR, rules.radar_max_rotate));
+    let turrets = min(
+        limit(CANNON, rules.cannon_max_rotate),
+        limit(RADAR, rules.radar_max_rotate),
+    );
     min(speed.abs(), min(limit(BODY, rules.robot_max_rotate), turrets)).copysign(speed)
 }
 
@@ -27,19 +30,28 @@ fn shift_towards(angle: &mut f64, target: f64) {
     }
 }
 
-impl Turn {
-    fn by(amount: f64, from: f64, speed: f64) -> Turn {
-        let (speed, mode) = if amount > 0.0 { (speed.abs(), TurnMode::Up) } else { (-speed.abs(), TurnMode::Down) };
-        Turn { speed, low: from + amount, high: from + amount, mode }
+impl Rotation {
+    fn by(amount: f64, from: f64, speed: f64) -> Rotation {
+        let (speed, mode) = if amount > 0.0 {
+            (speed.abs(), RotationMode::Up)
+        } else {
+            (-speed.abs(), RotationMode::Down)
+        };
+        Rotation {
+            speed,
+            low: from + amount,
+            high: from + amount,
+            mode,
+        }
     }
 
     /// The limit ahead, if `angle` has reached it.
     #[inline(always)]
     fn limit_at(&self, angle: f64) -> Option<f64> {
         // Unlike a `match`, which jumps through a table, this leaves a free part after one comparison.
-        if self.mode == TurnMode::Free {
+        if self.mode == RotationMode::Free {
             None
-        } else if matches!(self.mode, TurnMode::Up | TurnMode::SweepUp) {
+        } else if matches!(self.mode, RotationMode::Up | RotationMode::SweepUp) {
             (angle >= self.high).then_some(self.high)
         } else {
             (angle <= self.low).then_some(self.low)
@@ -58,9 +70,23 @@ impl Turn {
     fn arrive(&mut self) -> u32 {
         let level;
         (*self, level) = match self.mode {
-            TurnMode::SweepUp => (Turn { speed: -self.speed, mode: TurnMode::SweepDown, ..*self }, 2),
-            TurnMode::SweepDown => (Turn { speed: -self.speed, mode: TurnMode::SweepUp, ..*self }, 2),
-            _ => (Turn::default(), 1),
+            RotationMode::SweepUp => (
+                Rotation {
+                    speed: -self.speed,
+                    mode: RotationMode::SweepDown,
+                    ..*self
+                },
+                2,
+            ),
+            RotationMode::SweepDown => (
+                Rotation {
+                    speed: -self.speed,
+                    mode: RotationMode::SweepUp,
+                    ..*self
+                },
+                2,
+            ),
+            _ => (Rotation::default(), 1),
         };
         level
     }
@@ -69,7 +95,7 @@ impl Turn {
 impl Robot {
     /// Calls `act` with the bit, the angle and the turn of each part in the mask.
     #[inline(always)]
-    fn each_part(&mut self, parts: i32, mut act: impl FnMut(i32, &mut f64, &mut Turn)) {
+    fn each_part(&mut self, parts: i32, mut act: impl FnMut(i32, &mut f64, &mut Rotation)) {
         if parts & BODY != 0 {
             act(BODY, &mut self.heading, &mut self.body_turn);
         }
@@ -84,12 +110,19 @@ impl Robot {
     #[inline(always)]
     pub(super) fn rotate(&mut self, rules: &Rules, parts: i32, speed: f64) {
         let speed = capped(rules, parts, speed);
-        self.each_part(parts, |_, _, turn| *turn = Turn { speed, ..Turn::default() });
+        self.each_part(parts, |_, _, turn| {
+            *turn = Rotation {
+                speed,
+                ..Rotation::default()
+            }
+        });
     }
 
     pub(super) fn rotate_amount(&mut self, rules: &Rules, parts: i32, speed: f64, amount: f64) {
         let speed = capped(rules, parts, speed);
-        self.each_part(parts, |_, angle, turn| *turn = Turn::by(bounded(amount), *angle, speed));
+        self.each_part(parts, |_, angle, turn| {
+            *turn = Rotation::by(bounded(amount), *angle, speed)
+        });
     }
 
     pub(super) fn rotate_to(&mut self, rules: &Rules, parts: i32, speed: f64, target: f64) {
@@ -97,7 +130,7 @@ impl Robot {
         let speed = capped(rules, parts, speed);
         self.each_part(parts, |_, angle, turn| {
             shift_towards(angle, target);
-            *turn = Turn::by(target - *angle, *angle, speed);
+            *turn = Rotation::by(target - *angle, *angle, speed);
         });
     }
 
@@ -112,15 +145,22 @@ impl Robot {
                 upwards = turn.speed > 0.0;
             }
             upwards = (upwards || *angle <= low) && *angle < high;
-            let (speed, mode) = if upwards { (size, TurnMode::SweepUp) } else { (-size, TurnMode::SweepDown) };
-            *turn = Turn { speed, low, high, mode };
+            let (speed, mode) = if upwards {
+                (size, RotationMode::SweepUp)
+            } else {
+                (-size, RotationMode::SweepDown)
+            };
+            *turn = Rotation { speed, low, high, mode };
         });
     }
 
     /// What its heading and its radar's angle will be once it has turned for `dt`.
     #[inline(always)]
     pub(super) fn angles_after(&self, dt: f64) -> (f64, f64) {
-        (self.body_turn.after(self.heading, dt).0, self.radar_turn.after(self.radar, dt).0)
+        (
+            self.body_turn.after(self.heading, dt).0,
+            self.radar_turn.after(self.radar, dt).0,
+        )
     }
 
     /// Turns every part for `dt`, and returns the mask of those that report reaching a limit.

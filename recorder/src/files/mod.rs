@@ -16,6 +16,7 @@ use std::path::{Path, PathBuf};
 pub use entrant::Entrant;
 pub(crate) use entrant::is_executable;
 pub use options::Options;
+pub use scenario_reader::ScenarioDraft;
 pub use starts::{parse_starts, read_starts, starts_to_toml};
 pub use tournament::TournamentFile;
 pub use venue::{StartsChoice, Venue};
@@ -30,15 +31,26 @@ pub fn read_text(path: &Path) -> Result<String> {
         .and_then(|file| file.take(limits::TEXT_BYTES + 1).read_to_end(&mut bytes))
         .map_err(Error::io(path))?;
     if bytes.len() as u64 > limits::TEXT_BYTES {
-        return Err(Error::file(path, format!("past the limit of {} bytes in a typed file", limits::TEXT_BYTES)));
+        return Err(Error::file(
+            path,
+            format!("past the limit of {} bytes in a typed file", limits::TEXT_BYTES),
+        ));
     }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(encoding_rs::UTF_8
+        .decode(&bytes)
+        .0
+        .replace("\r\n", "\n")
+        .replace('\r', "\n"))
 }
 
 /// Lists what a folder holds, sorted by name so that every machine sees the same order. A missing folder holds nothing.
 pub(crate) fn list_folder(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
-    for entry in if_present(std::fs::read_dir(folder)).map_err(Error::io(folder))?.into_iter().flatten() {
+    for entry in if_present(std::fs::read_dir(folder))
+        .map_err(Error::io(folder))?
+        .into_iter()
+        .flatten()
+    {
         paths.push(entry.map_err(Error::io(folder))?.path());
     }
     paths.sort();
@@ -57,7 +69,11 @@ pub const BUILTIN_PREFIX: &str = "builtin:";
 
 /// Refuses a name that could mean either a built-in or a file.
 fn ambiguous(kind: &str, name: &str, file: &Path) -> Error {
-    let file = if file == Path::new(name) { Path::new(".").join(file) } else { file.to_owned() };
+    let file = if file == Path::new(name) {
+        Path::new(".").join(file)
+    } else {
+        file.to_owned()
+    };
     let problem = format!(
         "{name} is both this file and a built-in {kind}; write {} for the file, or {BUILTIN_PREFIX}{name}",
         file.display()

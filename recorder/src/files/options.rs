@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rebattle_engine::text::{TextError, quote, unknown};
-use rebattle_engine::{RULES, Rule, Rules};
+use rebattle_engine::{RULES, Rule, RuleError, Rules};
 
 use super::document::{Read, Value, read_document};
 use super::read_text;
@@ -26,14 +26,22 @@ pub struct Options {
 /// The original's labels for its windows, which mean nothing here.
 fn is_for_the_screen(label: &str) -> bool {
     let label = label.to_ascii_lowercase();
-    ["window", "colour", "directory", "fast forward"].iter().any(|word| label.contains(word))
+    ["window", "colour", "directory", "fast forward"]
+        .iter()
+        .any(|word| label.contains(word))
 }
 
 impl Options {
     /// Sets one rule or search path by its key.
-    pub fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
-        let folders =
-            || value.split(':').map(str::trim).filter(|folder| !folder.is_empty()).map(PathBuf::from).collect();
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), RuleError> {
+        let folders = || {
+            value
+                .split(':')
+                .map(str::trim)
+                .filter(|folder| !folder.is_empty())
+                .map(PathBuf::from)
+                .collect()
+        };
         match key {
             _ if key.eq_ignore_ascii_case(ROBOT_PATH.0) => self.robot_path = folders(),
             _ if key.eq_ignore_ascii_case(ARENA_PATH.0) => self.arena_path = folders(),
@@ -49,8 +57,9 @@ impl Options {
 
     /// Applies the text of a file. It is the original's if its first line has a colon before any equals sign.
     pub fn parse(&mut self, text: &str) -> Read<()> {
-        let lines =
-            (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
+        let lines = (1..)
+            .zip(text.lines().map(str::trim))
+            .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
         let is_toml =
             |line: &str| line.starts_with('[') || line.split(':').next().is_some_and(|start| start.contains('='));
         if lines.clone().next().is_some_and(|(_, first)| is_toml(first)) {
@@ -80,7 +89,8 @@ impl Options {
                 Some(_) => {}
                 None => seen.push((key, value, line)),
             }
-            self.set(key, value).map_err(|problem| blame(format!("{label}: {problem}")))?;
+            self.set(key, value)
+                .map_err(|problem| blame(format!("{label}: {problem}")))?;
         }
         Ok(())
     }
@@ -89,7 +99,9 @@ impl Options {
         for (key, value) in table.distinct_entries()? {
             match key.as_str() {
                 "rules" => self.apply_table(value)?,
-                "robot_path" | "arena_path" => self.set(&key, value.text()?).map_err(|problem| value.error(problem))?,
+                "robot_path" | "arena_path" => self
+                    .set(&key, value.text()?)
+                    .map_err(|problem| value.error(problem.to_string()))?,
                 _ => value.set_rule(&mut self.rules)?,
             }
         }

@@ -4,13 +4,16 @@ use std::path::Path;
 
 use rebattle_engine::fields::{Kind, Snapshot, TABLES};
 use rebattle_engine::text::{DECIMAL_COMMA, odd_space, quote, unknown};
-use rebattle_engine::{Arguments, BUILTIN_ARENAS, Command, EventKind, Life, Phase, Robot, State, VERBS, limits};
+use rebattle_engine::{
+    Arguments, BUILTIN_ARENAS, EventKind, HostAct, Input, Life, Phase, Robot, RobotId, State, VERBS, limits,
+};
+use rebattle_log::{Header, RobotEntry};
 use rebattle_robots::protocol::parse_commands;
-use rebattle_robots::{Introduction, settle_identities};
+use rebattle_robots::{Applicant, Introduction, settle_identities};
 
 use super::document::{Read, Value, read_document};
 use super::{BUILTIN_PREFIX, Options, StartsChoice, Venue, read_text};
-use crate::{Error, Header, Order, Result, RobotEntry, Scenario};
+use crate::{Error, Result, Scenario, ScriptedInput, TickLength};
 
 const KEYS: [&str; 13] = [
     "arena",
@@ -45,10 +48,10 @@ struct Draft {
     number: Option<u32>,
     last_tick: Option<u32>,
     expect: Vec<EventKind>,
-    steps: Vec<(u32, u32)>,
+    steps: Vec<TickLength>,
     rows: [Vec<Row>; 5],
     robots: Vec<(Introduction, Option<String>)>,
-    orders: Vec<Order>,
+    orders: Vec<ScriptedInput>,
 }
 
 impl Scenario {
@@ -59,13 +62,51 @@ impl Scenario {
 
     /// The same, from the file's text.
     pub fn parse(path: &Path, text: &str, adjust: impl FnOnce(&mut Options) -> Result<()>) -> Result<Scenario> {
-        let mut draft = read_document(text, Draft::read).map_err(Error::text(path))?;
-        adjust(&mut draft.options)?;
+        let mut draft = ScenarioDraft::parse(path, text)?;
+        adjust(draft.options_mut())?;
+        draft.finish()
+    }
+}
+
+/// This is a scenario file that has been read, and whose rules can still be changed.
+pub struct ScenarioDraft {
+    path: std::path::PathBuf,
+    draft: Draft,
+}
+
+impl ScenarioDraft {
+    /// Reads a scenario file, but not yet its arena.
+    pub fn read(path: &Path) -> Result<ScenarioDraft> {
+        ScenarioDraft::parse(path, &read_text(path)?)
+    }
+
+    fn parse(path: &Path, text: &str) -> Result<ScenarioDraft> {
+        let draft = read_document(text, Draft::read).map_err(Error::text(path))?;
+        Ok(ScenarioDraft {
+            path: path.to_owned(),
+            draft,
+        })
+    }
+
+    /// Returns the rules and the search paths, for changing.
+    pub fn options_mut(&mut self) -> &mut Options {
+        &mut self.draft.options
+    }
+
+    /// Reads the arena, and makes the scenario.
+    pub fn finish(self) -> Result<Scenario> {
+        let path = self.path.as_path();
+        let mut draft = self.draft;
         let venue = draft.venue(path)?;
         let robots = draft.roster();
-        let start = draft.start(&venue, &robots).map_err(|problem| Error::file(path, problem))?;
+        let start = draft.start(path, &venue, &robots)?;
         let first_tick = start.game.next_tick();
-        let early = draft.orders.iter().map(|order| order.tick).chain(draft.last_tick).find(|tick| *tick < first_tick);
+        let early = draft
+            .orders
+            .iter()
+            .map(|order| order.tick)
+            .chain(draft.last_tick)
+            .find(|tick| *tick < first_tick);
         if let Some(tick) = early {
             return Err(Error::file(
                 path,
@@ -73,12 +114,34 @@ impl Scenario {
             ));
         }
         draft.orders.sort_by_key(|order| order.tick);
-        draft.steps.sort_by_key(|(tick, _)| *tick);
-        let Draft { options, seed, number, orders, steps, last_tick, expect, .. } = draft;
+        draft.steps.sort_by_key(|length| length.from_tick);
+        let Draft {
+            options,
+            seed,
+            number,
+            orders,
+            steps,
+            last_tick,
+            expect,
+            ..
+        } = draft;
         let (game, arenas) = (number.unwrap_or(1), vec![venue.entry(0)]);
-        let header = Header { first_game: game, last_game: game, ..Header::new(&options.rules, arenas, robots, seed) };
+        let header = Header {
+            first_game: game,
+            last_game: game,
+            ..Header::new(&options.rules, arenas, robots, seed)
+        };
         let files = [&[path.to_owned()], venue.files()].concat();
-        Ok(Scenario { header, world: venue.world().clone(), start, orders, steps, last_tick, expect, files })
+        Ok(Scenario {
+            header,
+            world: venue.world().clone(),
+            start,
+            script: orders,
+            tick_lengths: steps,
+            last_tick,
+            expect,
+            files,
+        })
     }
 }
 
@@ -94,7 +157,10 @@ impl Draft {
                 "number" => draft.number = Some(value.whole(1, crate::limits::GAMES.into())? as u32),
                 "expect" => draft.expect = value.items()?.map(event_kind).collect::<Read<_>>()?,
                 "steps" => {
-                    draft.steps = value.lines()?.map(|(line, blame)| step(line).map_err(blame)).collect::<Read<_>>()?
+                    draft.steps = value
+                        .lines()?
+                        .map(|(line, blame)| step(line).map_err(blame))
+                        .collect::<Read<_>>()?
                 }
                 "rules" => value
                     .distinct_entries()?
@@ -106,34 +172,66 @@ impl Draft {
                 }
                 "robots" => value.items()?.try_for_each(|robot| draft.read_robot(robot))?,
                 "shots" | "cookies" | "mines" => {
-                    let table = TABLES.iter().position(|table| key.starts_with(table.name)).unwrap_or_default();
-                    draft.rows[table] =
-                        value.items()?.map(|item| row(table, item, &["x", "y", "energy"], &[])).collect::<Read<_>>()?;
+                    let table = TABLES
+                        .iter()
+                        .position(|table| key.starts_with(table.name))
+                        .unwrap_or_default();
+                    draft.rows[table] = value
+                        .items()?
+                        .map(|item| row(table, item, &["x", "y", "energy"], &[]))
+                        .collect::<Read<_>>()?;
                 }
                 _ => return Err(value.error(unknown("key", &key, KEYS))),
             }
         }
-        if draft.robots.is_empty() { Err(file.error("expected at least one [[robots]]")) } else { Ok(draft) }
+        if draft.robots.is_empty() {
+            Err(file.error("expected at least one [[robots]]"))
+        } else {
+            Ok(draft)
+        }
     }
 
     fn read_robot(&mut self, table: Value) -> Read<()> {
-        let (robot, entries) = (self.robots.len(), table.entries()?);
+        let (robot, entries) = (RobotId::at(self.robots.len()), table.entries()?);
         let find = |wanted: &str| entries.iter().find(|(key, _)| key == wanted).map(|(_, value)| *value);
-        let is_placed = self.rows[ROBOTS].first().map_or(find("x").or(find("y")).is_some(), |first| first[0].is_some());
+        let is_placed = self.rows[ROBOTS]
+            .first()
+            .map_or(find("x").or(find("y")).is_some(), |first| first[0].is_some());
         if let Some(stray) = find("x").or(find("y")).filter(|_| !is_placed) {
             return Err(stray.error("expected x and y for every robot, or for none"));
         }
-        self.rows[ROBOTS].push(row(ROBOTS, table, if is_placed { &["x", "y"] } else { &[] }, &ROBOT_KEYS)?);
+        self.rows[ROBOTS].push(row(
+            ROBOTS,
+            table,
+            if is_placed { &["x", "y"] } else { &[] },
+            &ROBOT_KEYS,
+        )?);
 
         let (first, mut commands) = (self.orders.len(), Vec::new());
-        for (line, blame) in find("script").map(|script| script.lines()).transpose()?.into_iter().flatten() {
+        for (line, blame) in find("script")
+            .map(|script| script.lines())
+            .transpose()?
+            .into_iter()
+            .flatten()
+        {
             let tick = script_line(line, &mut commands).map_err(blame)?;
-            self.orders.extend(commands.drain(..).map(|command| Order { tick, robot, command }));
+            self.orders
+                .extend(commands.drain(..).map(|input| ScriptedInput { tick, robot, input }));
         }
-        let start_up: Vec<Command> =
-            self.orders[first..].iter().filter(|it| it.tick == 0).map(|it| it.command.clone()).collect();
-        if start_up.iter().any(Command::is_from_robot) && !start_up.contains(&Command::Started) {
-            self.orders.insert(first, Order { tick: 0, robot, command: Command::Started });
+        let start_up: Vec<Input> = self.orders[first..]
+            .iter()
+            .filter(|it| it.tick == 0)
+            .map(|it| it.input.clone())
+            .collect();
+        if start_up.iter().any(|input| input.command().is_some()) && !start_up.contains(&HostAct::Started.into()) {
+            self.orders.insert(
+                first,
+                ScriptedInput {
+                    tick: 0,
+                    robot,
+                    input: HostAct::Started.into(),
+                },
+            );
         }
 
         let text = |key| find(key).map(|value| value.text().map(str::to_owned)).transpose();
@@ -143,7 +241,11 @@ impl Draft {
         let (said, colour) = (Introduction::of(&start_up), find("colour").map(colour).transpose()?);
         let colours = colour.map(|colour| [colour & 0xff_ffff; 2]).or(said.colours);
         self.robots.push((
-            Introduction { name: text("name")?.or(said.name), team: text("team")?.or(said.team), colours },
+            Introduction {
+                name: text("name")?.or(said.name),
+                team: text("team")?.or(said.team),
+                colours,
+            },
             text("label")?,
         ));
         Ok(())
@@ -157,7 +259,10 @@ impl Draft {
             let venue = Venue::parse(Path::new("its arena_text"), text, rules);
             return venue
                 .map(|venue| venue.named(name.trim_start_matches(BUILTIN_PREFIX)))
-                .map_err(|error| Error::file(path, error.to_string()));
+                .map_err(|cause| Error::InScenario {
+                    path: path.to_owned(),
+                    cause: cause.into(),
+                });
         }
         let beside = path.with_file_name(name);
         let found = match rebattle_engine::builtin_arena(name).is_none() && beside.is_file() {
@@ -172,42 +277,73 @@ impl Draft {
 
     fn roster(&self) -> Vec<RobotEntry> {
         let numbers: Vec<String> = (1..=self.robots.len()).map(|number| format!("robot{number}")).collect();
-        let robots = self
-            .robots
-            .iter()
-            .zip(&numbers)
-            .map(|((it, label), number)| (it.clone(), label.as_deref(), number.as_str()));
+        let robots = self.robots.iter().zip(&numbers).map(|((it, label), number)| Applicant {
+            introduction: it.clone(),
+            label: label.as_deref(),
+            default_name: number,
+        });
         settle_identities(robots).into_iter().map(RobotEntry::from).collect()
     }
 
     /// The state that the file gives, with the usual values where it is silent.
-    fn start(&self, venue: &Venue, roster: &[RobotEntry]) -> Result<State, String> {
+    fn start(&self, path: &Path, venue: &Venue, roster: &[RobotEntry]) -> Result<State> {
         let given = |table: usize, row: usize, name: &str| {
             let field = TABLES[table].fields.iter().position(|field| field.name == name)?;
             self.rows[table].get(row)?[field]
         };
-        let (rules, real) = (&self.options.rules, |row, name| given(ROBOTS, row, name).map(f64::from_bits));
+        let (rules, real) = (&self.options.rules, |row, name| {
+            given(ROBOTS, row, name).map(f64::from_bits)
+        });
         let mut usual = State::default();
         if real(0, "x").is_none() {
-            usual = venue.place(roster.len(), self.seed).map_err(|error| error.to_string())?.0.state().clone();
+            usual = venue
+                .place(roster.len(), self.seed)
+                .map_err(|cause| Error::InScenario {
+                    path: path.to_owned(),
+                    cause: cause.into(),
+                })?
+                .0
+                .state()
+                .clone();
         }
         usual.robots.resize(roster.len(), Robot::default());
         for ((row, robot), team) in usual.robots.iter_mut().enumerate().zip(Header::team_numbers(roster)) {
             let centre =
                 rebattle_engine::math::vec2(real(row, "x").unwrap_or(robot.x), real(row, "y").unwrap_or(robot.y));
-            *robot =
-                Robot { team, ..Robot::new(centre, real(row, "heading").unwrap_or(robot.heading), rules.start_energy) };
+            *robot = Robot {
+                team,
+                ..Robot::new(
+                    centre,
+                    real(row, "heading").unwrap_or(robot.heading),
+                    rules.start_energy,
+                )
+            };
         }
         let mut next_id = || {
             usual.game.next_id += 1;
             usual.game.next_id - 1
         };
-        usual.shots =
-            self.rows[2].iter().map(|_| rebattle_engine::Shot { id: next_id(), ..Default::default() }).collect();
-        usual.cookies =
-            self.rows[3].iter().map(|_| rebattle_engine::Item { id: next_id(), ..Default::default() }).collect();
-        usual.mines =
-            self.rows[4].iter().map(|_| rebattle_engine::Item { id: next_id(), ..Default::default() }).collect();
+        usual.shots = self.rows[2]
+            .iter()
+            .map(|_| rebattle_engine::Shot {
+                id: next_id(),
+                ..Default::default()
+            })
+            .collect();
+        usual.cookies = self.rows[3]
+            .iter()
+            .map(|_| rebattle_engine::Item {
+                id: next_id(),
+                ..Default::default()
+            })
+            .collect();
+        usual.mines = self.rows[4]
+            .iter()
+            .map(|_| rebattle_engine::Item {
+                id: next_id(),
+                ..Default::default()
+            })
+            .collect();
         usual.game.seed = self.seed;
         if let Some(tick) = given(GAME, 0, "tick") {
             (usual.game.phase, usual.game.time_us) = (Phase::Playing, tick * u64::from(rules.tick_micros()));
@@ -215,12 +351,22 @@ impl Draft {
 
         let mut snapshot: Snapshot = usual.snapshot();
         for (words, rows) in snapshot.iter_mut().zip(&self.rows) {
-            words.iter_mut().zip(rows.iter().flatten()).for_each(|(word, given)| *word = given.unwrap_or(*word));
+            words
+                .iter_mut()
+                .zip(rows.iter().flatten())
+                .for_each(|(word, given)| *word = given.unwrap_or(*word));
         }
-        let state = State::from_snapshot(&snapshot)?;
-        match state.robots.iter().position(|robot| robot.life == Life::Alive && robot.energy <= 0.0) {
-            Some(robot) => Err(format!("robot {} is alive, so expected its energy to be above 0", robot + 1)),
-            None if state.game.phase == Phase::Over => Err("the game is over before it starts".into()),
+        let state = State::from_snapshot(&snapshot).map_err(|error| Error::file(path, error.to_string()))?;
+        match state
+            .robots
+            .iter()
+            .position(|robot| robot.life == Life::Alive && robot.energy <= 0.0)
+        {
+            Some(robot) => Err(Error::file(
+                path,
+                format!("robot {} is alive, so expected its energy to be above 0", robot + 1),
+            )),
+            None if state.game.phase == Phase::Over => Err(Error::file(path, "the game is over before it starts")),
             None => Ok(state),
         }
     }
@@ -231,7 +377,10 @@ fn row(table: usize, given: Value, required: &[&str], other: &[&str]) -> Read<Ro
     let (fields, entries) = (&TABLES[table].fields, given.distinct_entries()?);
     let mut row = vec![None; fields.len()];
     for (key, value) in entries.iter().filter(|(key, _)| !other.contains(&key.as_str())) {
-        let names = fields.iter().map(|field| field.name.as_str()).chain(other.iter().copied());
+        let names = fields
+            .iter()
+            .map(|field| field.name.as_str())
+            .chain(other.iter().copied());
         let place = fields
             .iter()
             .position(|field| field.name == *key)
@@ -262,30 +411,50 @@ fn event_kind(value: Value) -> Read<EventKind> {
 }
 
 fn split_word(line: &str) -> (&str, &str) {
-    line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim_start()))
+    line.split_once(char::is_whitespace)
+        .map_or((line, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
-fn step(line: &str) -> Result<(u32, u32), String> {
+fn step(line: &str) -> Result<TickLength, String> {
     let (tick, length) = split_word(line);
-    let step = tick.parse().ok().zip(length.parse().ok().filter(|length| *length <= limits::TICK_MICROS));
-    step.ok_or_else(|| {
-        format!("expected a tick and its length in microseconds, up to the limit of a second; found {}", quote(line))
-    })
+    let step = tick
+        .parse()
+        .ok()
+        .zip(length.parse().ok().filter(|length| *length <= limits::TICK_MICROS));
+    step.map(|(from_tick, micros)| TickLength { from_tick, micros })
+        .ok_or_else(|| {
+            format!(
+                "expected a tick and its length in microseconds, up to the limit of a second; found {}",
+                quote(line)
+            )
+        })
 }
 
 /// Reads `TICK text`, which a robot says, or `TICK! act`, which its host does. Returns the tick.
-fn script_line(line: &str, commands: &mut Vec<Command>) -> Result<u32, String> {
+fn script_line(line: &str, commands: &mut Vec<Input>) -> Result<u32, String> {
     let (number, text) = split_word(line);
     let tick = number
         .trim_end_matches('!')
         .parse()
         .map_err(|_| format!("expected a tick and a command, found {}", quote(line)))?;
     let ((keyword, rest), is_act) = (split_word(text), number.ends_with('!'));
-    let verb = VERBS.iter().position(|verb| verb.keyword.eq_ignore_ascii_case(keyword) && verb.is_protocol() != is_act);
+    let verb = VERBS
+        .iter()
+        .position(|verb| verb.keyword.eq_ignore_ascii_case(keyword) && verb.is_protocol() != is_act);
     match verb {
-        Some(act) if is_act => commands.push(Command::assemble(act, Arguments { text: rest, ..Arguments::default() })),
+        Some(act) if is_act => commands.push(Input::assemble(
+            act,
+            Arguments {
+                text: rest,
+                ..Arguments::default()
+            },
+        )),
         None if is_act => {
-            return Err(unknown("act", keyword, VERBS.iter().filter(|it| !it.is_protocol()).map(|it| it.keyword)));
+            return Err(unknown(
+                "act",
+                keyword,
+                VERBS.iter().filter(|it| !it.is_protocol()).map(|it| it.keyword),
+            ));
         }
         _ => {
             // A robot's numbers end at anything that is no plain space, so the rest would silently be 0.
@@ -296,7 +465,9 @@ fn script_line(line: &str, commands: &mut Vec<Command>) -> Result<u32, String> {
             }
             // People type these lines, so the first keyword may be in any letter case.
             let said = format!("{} {rest}\n", verb.map_or(keyword, |verb| VERBS[verb].keyword));
-            parse_commands(said.as_bytes(), true, commands);
+            let mut parsed = Vec::new();
+            parse_commands(said.as_bytes(), true, &mut parsed);
+            commands.extend(parsed.into_iter().map(Input::Command));
             if rebattle_engine::text::has_decimal_comma(rest)
                 && verb.is_some()
                 && commands.iter().all(|it| !it.verb().text || !it.verb().is_protocol())

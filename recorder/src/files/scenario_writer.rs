@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use rebattle_engine::fields::{Kind, TABLES};
 use rebattle_engine::math::Vec2;
-use rebattle_engine::{Command, Phase, RULES, Robot, Rules, State, builtin_arena};
+use rebattle_engine::{HostAct, Phase, RULES, Robot, Rules, State, builtin_arena};
 
-use crate::{Order, Scenario};
+use crate::{Scenario, ScriptedInput, TickLength};
 
 fn string(text: &str) -> String {
     toml::Value::from(text).to_string()
@@ -15,7 +15,11 @@ fn string(text: &str) -> String {
 /// Lines as a block, which is the same text without escapes wherever TOML allows that.
 fn block(lines: &str) -> String {
     let is_plain = !lines.contains("'''") && !lines.contains(|it: char| it.is_control() && it != '\n');
-    if is_plain { format!("'''\n{lines}'''") } else { string(lines) }
+    if is_plain {
+        format!("'''\n{lines}'''")
+    } else {
+        string(lines)
+    }
 }
 
 impl Scenario {
@@ -31,21 +35,34 @@ impl Scenario {
         if header.first_game != 1 {
             put("number", header.first_game.to_string());
         }
-        self.last_tick.into_iter().for_each(|tick| put("ticks", tick.to_string()));
-        if !self.steps.is_empty() {
+        self.last_tick
+            .into_iter()
+            .for_each(|tick| put("ticks", tick.to_string()));
+        if !self.tick_lengths.is_empty() {
             put(
                 "steps",
-                block(&self.steps.iter().map(|(tick, dt_us)| format!("{tick} {dt_us}\n")).collect::<String>()),
+                block(
+                    &self
+                        .tick_lengths
+                        .iter()
+                        .map(|TickLength { from_tick, micros }| format!("{from_tick} {micros}\n"))
+                        .collect::<String>(),
+                ),
             );
         }
         text += "\n[rules]\n";
-        for rule in RULES.iter().filter(|rule| rule.get(rules) != rule.get(&Rules::default())) {
+        for rule in RULES
+            .iter()
+            .filter(|rule| rule.get(rules) != rule.get(&Rules::default()))
+        {
             let value = rule.show(rules);
             _ = writeln!(
                 text,
                 "{} = {}",
                 rule.key,
-                value.parse().map_or(string(&value), |number: f64| format!("{number:?}"))
+                value
+                    .parse()
+                    .map_or(string(&value), |number: f64| format!("{number:?}"))
             );
         }
         self.write_state(&mut text);
@@ -54,25 +71,43 @@ impl Scenario {
 
     /// Writes the fields that are not what a reader would take them to be.
     fn write_state(&self, text: &mut String) {
-        let mut usual = State { robots: self.start.robots.clone(), ..State::default() };
+        let mut usual = State {
+            robots: self.start.robots.clone(),
+            ..State::default()
+        };
         usual.game.seed = self.start.game.seed;
         for robot in &mut usual.robots {
             *robot = Robot {
                 team: robot.team,
-                ..Robot::new(Vec2 { x: robot.x, y: robot.y }, robot.heading, self.world.rules().start_energy)
+                ..Robot::new(
+                    Vec2 { x: robot.x, y: robot.y },
+                    robot.heading,
+                    self.world.rules().start_energy,
+                )
             };
         }
         let is_under_way = self.start.game.phase != Phase::Ready;
         let always: [&[&str]; 3] = [
-            if is_under_way { &["tick", "time_us", "next_id"] } else { &["next_id"] },
+            if is_under_way {
+                &["tick", "time_us", "next_id"]
+            } else {
+                &["next_id"]
+            },
             &["x", "y", "heading"],
             &["x", "y", "energy", "id"],
         ];
-        for (place, ((table, words), usual)) in
-            TABLES.iter().zip(self.start.snapshot()).zip(usual.snapshot()).enumerate()
+        for (place, ((table, words), usual)) in TABLES
+            .iter()
+            .zip(self.start.snapshot())
+            .zip(usual.snapshot())
+            .enumerate()
         {
             for (row, words) in words.chunks(table.fields.len()).enumerate() {
-                _ = if place == 0 { writeln!(text, "\n[game]") } else { writeln!(text, "\n[[{}s]]", table.name) };
+                _ = if place == 0 {
+                    writeln!(text, "\n[game]")
+                } else {
+                    writeln!(text, "\n[[{}s]]", table.name)
+                };
                 let usual = usual.chunks(table.fields.len()).nth(row).unwrap_or(&table.blank);
                 for ((field, &word), &usual) in table.fields.iter().zip(words).zip(usual) {
                     if word != usual || always[place.min(2)].contains(&field.name.as_str()) {
@@ -81,7 +116,11 @@ impl Scenario {
                             text,
                             "{} = {}",
                             field.name,
-                            if matches!(field.kind, Kind::Choice(_)) { string(&value) } else { value }
+                            if matches!(field.kind, Kind::Choice(_)) {
+                                string(&value)
+                            } else {
+                                value
+                            }
                         );
                     }
                 }
@@ -94,20 +133,31 @@ impl Scenario {
 
     fn write_robot(&self, robot: usize, text: &mut String) {
         let entry = &self.header.robots[robot];
-        let (label, colour) =
-            (Some(&entry.label).filter(|label| **label != entry.name), format!("{:06x}", entry.colour));
-        for (key, value) in
-            [("name", Some(&entry.name)), ("label", label), ("team", entry.team.as_ref()), ("colour", Some(&colour))]
-        {
-            value.into_iter().for_each(|value| _ = writeln!(text, "{key} = {}", string(value)));
+        let (label, colour) = (
+            Some(&entry.label).filter(|label| **label != entry.name),
+            format!("{:06x}", entry.colour),
+        );
+        for (key, value) in [
+            ("name", Some(&entry.name)),
+            ("label", label),
+            ("team", entry.team.as_ref()),
+            ("colour", Some(&colour)),
+        ] {
+            value
+                .into_iter()
+                .for_each(|value| _ = writeln!(text, "{key} = {}", string(value)));
         }
         let (mut script, mut has_started) = (String::new(), false);
-        for Order { tick, command, .. } in self.orders.iter().filter(|order| order.robot == robot) {
-            has_started |= *command == Command::Started;
+        for ScriptedInput { tick, input, .. } in self.script.iter().filter(|line| line.robot.index() == robot) {
+            has_started |= input.act() == Some(&HostAct::Started);
             // A robot's answer to the end of the game before has no effect, but in a file it would read as start-up.
-            if *tick > 0 || has_started || !command.is_from_robot() {
-                let line = command.to_string().replace('\n', " ");
-                _ = writeln!(script, "{tick}{} {line}", if command.verb().is_protocol() { "" } else { "!" });
+            if *tick > 0 || has_started || input.act().is_some() {
+                let line = input.to_string().replace('\n', " ");
+                _ = writeln!(
+                    script,
+                    "{tick}{} {line}",
+                    if input.verb().is_protocol() { "" } else { "!" }
+                );
             }
         }
         if !script.is_empty() {

@@ -38,8 +38,14 @@ const KEYWORDS: [(&str, Keyword); 12] = [
 
 /// The keyword that begins `text`, and what follows it.
 fn keyword(text: &str) -> Option<(Keyword, &str)> {
-    let begins = |name: &str| text.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name));
-    KEYWORDS.iter().find(|(name, _)| begins(name)).map(|(name, keyword)| (*keyword, &text[name.len()..]))
+    let begins = |name: &str| {
+        text.get(..name.len())
+            .is_some_and(|start| start.eq_ignore_ascii_case(name))
+    };
+    KEYWORDS
+        .iter()
+        .find(|(name, _)| begins(name))
+        .map(|(name, keyword)| (*keyword, &text[name.len()..]))
 }
 
 /// What a tournament file asks for. `None` stands for its `*`.
@@ -78,14 +84,20 @@ impl TournamentFile {
             per_sequence: Some(2),
             sequences: Some(1),
         };
-        let mut reader = Reader { file, options, starts, beside: Path::new(".").join(path.parent().unwrap_or(path)) };
+        let mut reader = Reader {
+            file,
+            options,
+            starts,
+            beside: Path::new(".").join(path.parent().unwrap_or(path)),
+        };
         // The keyword in force, with its line.
         let mut heading: Option<(Keyword, usize)> = None;
         let check_answered = |heading| match heading {
             Some((Keyword::Robots | Keyword::Arenas, _)) | None => Ok(()),
-            Some((_, line)) => {
-                Err(Error::text(path)(TextError { line, problem: "expected a number or * after the keyword".into() }))
-            }
+            Some((_, line)) => Err(Error::text(path)(TextError {
+                line,
+                problem: "expected a number or * after the keyword".into(),
+            })),
         };
         for (line, mut rest) in (1..).zip(text.lines().map(str::trim)) {
             while !rest.is_empty() {
@@ -105,13 +117,17 @@ impl TournamentFile {
         match (reader.file.entrants.len(), reader.file.venues.len()) {
             (0, _) => Err(Error::file(path, "expected \"Robots:\" and some robots")),
             (_, 0) => Err(Error::file(path, "expected \"Arenas:\" and some arenas")),
-            (1, _) if reader.file.per_sequence > Some(1) => {
-                Err(Error::file(path, "it asks for several robots a sequence, but only one robot was found"))
-            }
+            (1, _) if reader.file.per_sequence > Some(1) => Err(Error::file(
+                path,
+                "it asks for several robots a sequence, but only one robot was found",
+            )),
             (field, _) => {
                 // The original clamps this too, so one file serves a field of any size.
                 let per_sequence = reader.file.per_sequence.map(|count| count.min(field as u32));
-                Ok(TournamentFile { per_sequence, ..reader.file })
+                Ok(TournamentFile {
+                    per_sequence,
+                    ..reader.file
+                })
             }
         }
     }
@@ -122,7 +138,13 @@ impl Reader<'_> {
     fn take(&mut self, rest: &str, heading: &mut Option<(Keyword, usize)>) -> Result<usize> {
         let word = rest.split_whitespace().next().unwrap_or(rest);
         let setting = match heading.filter(|_| !word.ends_with(':')) {
-            None => return Err(Error::Request(unknown("keyword", word, KEYWORDS[..5].iter().map(|(name, _)| *name)))),
+            None => {
+                return Err(Error::Request(unknown(
+                    "keyword",
+                    word,
+                    KEYWORDS[..5].iter().map(|(name, _)| *name),
+                )));
+            }
             Some((list @ (Keyword::Robots | Keyword::Arenas), _)) => return self.take_file(rest, list),
             Some((Keyword::Games, _)) => &mut self.file.games,
             Some((Keyword::PerSequence, _)) => &mut self.file.per_sequence,
@@ -150,7 +172,10 @@ impl Reader<'_> {
         if let Some((name, _)) = rest.strip_prefix('"').and_then(|quoted| quoted.split_once('"')) {
             return self.add(name, list).map(|()| name.len() + 2);
         }
-        let ends = rest.match_indices(char::is_whitespace).map(|(end, _)| end).chain([rest.len()]);
+        let ends = rest
+            .match_indices(char::is_whitespace)
+            .map(|(end, _)| end)
+            .chain([rest.len()]);
         let mut first_error = None;
         for end in ends.take(PATH_WORDS) {
             match self.add(&rest[..end], list) {
@@ -163,10 +188,16 @@ impl Reader<'_> {
 
     fn add(&mut self, name: &str, list: Keyword) -> Result<()> {
         let (is_robot, rules) = (list == Keyword::Robots, &self.options.rules);
-        let (search_path, extension) =
-            if is_robot { (&self.options.robot_path, "robot") } else { (&self.options.arena_path, "arena") };
+        let (search_path, extension) = if is_robot {
+            (&self.options.robot_path, "robot")
+        } else {
+            (&self.options.arena_path, "arena")
+        };
         let folders = [search_path, std::slice::from_ref(&self.beside)].concat();
-        match name.strip_suffix('*').filter(|folder| folder.is_empty() || folder.ends_with('/')) {
+        match name
+            .strip_suffix('*')
+            .filter(|folder| folder.is_empty() || folder.ends_with('/'))
+        {
             None if is_robot => self.file.entrants.push(Entrant::find(name, &folders)?),
             None => self.file.venues.push(Venue::find(name, &folders, rules, self.starts)?),
             Some(folder) => {
@@ -202,7 +233,10 @@ impl Reader<'_> {
             }
         }
         if self.file.entrants.len() > ENTRANTS || self.file.venues.len() > limits::ARENAS {
-            return Err(Error::Request(format!("past the limit of {ENTRANTS} robots or {} arenas", limits::ARENAS)));
+            return Err(Error::Request(format!(
+                "past the limit of {ENTRANTS} robots or {} arenas",
+                limits::ARENAS
+            )));
         }
         Ok(())
     }

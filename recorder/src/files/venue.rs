@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use rebattle_engine::text::unknown;
 use rebattle_engine::{BUILTIN_ARENAS, Deal, Game, NoRoom, Rules, Starts, World, builtin_arena};
+use rebattle_log::{ArenaEntry, Log};
 
 use super::{BUILTIN_PREFIX, ambiguous, find_file, parse_starts, read_starts, read_text, stem};
-use crate::{ArenaEntry, Error, Log, Result};
+use crate::{Error, Result};
 
 /// Where robots start.
 #[derive(Clone, Debug, Default)]
@@ -49,16 +50,24 @@ impl Venue {
                 return Err(ambiguous("arena", name, &file));
             }
             let venue = Venue::parse(Path::new(builtin.name), builtin.text, rules)?;
-            let StartsChoice::Own = choice else { return venue.with_starts(choice) };
+            let StartsChoice::Own = choice else {
+                return venue.with_starts(choice);
+            };
             // Rules such as a small `arena_scale` may leave no room for some layouts. Those are not the user's mistake.
             let mut starts = parse_starts(builtin.starts, None).map_err(Error::text(&venue.path))?;
-            let fits: Vec<bool> =
-                starts.points.iter().map(|point| venue.world.check_start_point(*point).is_ok()).collect();
+            let fits: Vec<bool> = starts
+                .points
+                .iter()
+                .map(|point| venue.world.check_start_point(*point).is_ok())
+                .collect();
             let is_usable = |layout: &Vec<usize>| {
                 layout.iter().all(|&point| fits[point])
                     && starts_overlap(&starts.points, layout, &venue.world).is_none()
             };
-            starts.layouts.values_mut().for_each(|layouts| layouts.retain(is_usable));
+            starts
+                .layouts
+                .values_mut()
+                .for_each(|layouts| layouts.retain(is_usable));
             return Ok(Venue { starts, ..venue });
         }
         let Some(file) = file else {
@@ -97,7 +106,14 @@ impl Venue {
     pub fn all_of(log: &Log, rules: &Rules) -> Result<Vec<Venue>> {
         let venue = |(place, arena): (u32, &ArenaEntry)| {
             let (name, text, world) = (arena.name.clone(), arena.text.clone(), log.world_under(rules, place)?);
-            Ok(Venue { name, world, starts: arena.starts(), path: log.path().to_owned(), text, files: Vec::new() })
+            Ok(Venue {
+                name,
+                world,
+                starts: arena.starts(),
+                path: log.path().to_owned(),
+                text,
+                files: Vec::new(),
+            })
         };
         (0..).zip(&log.header.arenas).map(venue).collect()
     }
@@ -126,7 +142,10 @@ impl Venue {
     }
 
     pub(super) fn named(self, name: &str) -> Venue {
-        Venue { name: name.to_owned(), ..self }
+        Venue {
+            name: name.to_owned(),
+            ..self
+        }
     }
 
     /// A game before its tick 0, placed by the seed.
@@ -136,7 +155,10 @@ impl Venue {
 
     /// Names the arena that has no room.
     pub(crate) fn blame(&self, no_room: NoRoom) -> Error {
-        Error::file(&self.path, no_room.to_string())
+        Error::NoRoom {
+            arena: self.path.clone(),
+            cause: no_room,
+        }
     }
 
     /// The arena as a header has it, with the layouts for this many robots.
@@ -145,8 +167,17 @@ impl Venue {
         ArenaEntry {
             name: self.name.clone(),
             text: self.text.clone(),
-            points: self.starts.points.iter().filter(|_| !layouts.is_empty()).map(|point| [point.x, point.y]).collect(),
-            layouts: layouts.iter().map(|layout| layout.iter().map(|&point| point as u16).collect()).collect(),
+            points: self
+                .starts
+                .points
+                .iter()
+                .filter(|_| !layouts.is_empty())
+                .map(|point| [point.x, point.y])
+                .collect(),
+            layouts: layouts
+                .iter()
+                .map(|layout| layout.iter().map(|&point| point as u16).collect())
+                .collect(),
         }
     }
 }
@@ -158,8 +189,13 @@ pub(super) fn starts_overlap(
     world: &World,
 ) -> Option<[usize; 2]> {
     let least = (world.start_size() + world.rules().robot_radius) / world.arena().scale;
-    let pairs = layout.iter().enumerate().flat_map(|(place, &a)| layout[..place].iter().map(move |&b| [b, a]));
-    pairs.into_iter().find(|&[a, b]| (points[a] - points[b]).length() < least * (1.0 + 1e-9))
+    let pairs = layout
+        .iter()
+        .enumerate()
+        .flat_map(|(place, &a)| layout[..place].iter().map(move |&b| [b, a]));
+    pairs
+        .into_iter()
+        .find(|&[a, b]| (points[a] - points[b]).length() < least * (1.0 + 1e-9))
 }
 
 /// A command a line, single spaces, and the letter case that the original reads.
@@ -167,9 +203,19 @@ fn tidy(text: &str) -> String {
     let mut tidy = String::with_capacity(text.len());
     for word in text.split_whitespace() {
         let is_word = word.starts_with(|first: char| first.is_ascii_alphabetic());
-        let word = if is_word && word.len() == 1 { word.to_ascii_uppercase() } else { word.to_ascii_lowercase() };
+        let word = if is_word && word.len() == 1 {
+            word.to_ascii_uppercase()
+        } else {
+            word.to_ascii_lowercase()
+        };
         if !tidy.is_empty() {
-            tidy.push(if is_word && word.len() > 1 && !["degrees", "radians"].contains(&&*word) { '\n' } else { ' ' });
+            tidy.push(
+                if is_word && word.len() > 1 && !["degrees", "radians"].contains(&&*word) {
+                    '\n'
+                } else {
+                    ' '
+                },
+            );
         }
         tidy += &word;
     }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use super::destination::{Destination, Draft, PlainFile, Target};
 use super::identity::{FileId, end_of_links, folder_of, if_present};
 use super::recording::{Recording, part_name};
-use super::{FileFormat, Output, Sink};
+use super::{FileFormat, Medium, Output};
 use crate::{Error, Result};
 
 /// Which existing files an output may replace. None ever replaces an input, or another output.
@@ -81,11 +81,18 @@ impl Outputs {
             _ => path,
         };
         let place = place_of(name).map_err(Error::io(path))?;
-        match self.claimed.insert(place, Claim { path: path.to_owned(), is_replaced }) {
+        match self.claimed.insert(
+            place,
+            Claim {
+                path: path.to_owned(),
+                is_replaced,
+            },
+        ) {
             // Several outputs may follow one another on a stream.
-            Some(other) if is_replaced || other.is_replaced => {
-                Err(Error::SameOutput { path: path.to_owned(), other: other.path })
-            }
+            Some(other) if is_replaced || other.is_replaced => Err(Error::SameOutput {
+                path: path.to_owned(),
+                other: other.path,
+            }),
             _ => Ok(destination),
         }
     }
@@ -99,7 +106,7 @@ impl Outputs {
         if let Ok(old) = fs::metadata(&part) {
             self.refuse_input(&part, &old)?;
         }
-        Ok(Output(Sink::Recording(Recording::begin(file)?)))
+        Ok(Output(Medium::Recording(Recording::begin(file)?)))
     }
 
     /// Makes a folder for outputs, unless it is there.
@@ -133,12 +140,18 @@ impl Outputs {
         if let Some(existing) = &existing {
             check_existing(path, existing, format, replace, &target)?;
         }
-        Ok(Destination { path: path.to_owned(), target })
+        Ok(Destination {
+            path: path.to_owned(),
+            target,
+        })
     }
 
     fn refuse_input(&self, output: &Path, existing: &Metadata) -> Result<()> {
         match self.inputs.get(&FileId::of(existing)) {
-            Some(input) => Err(Error::IsInput { path: output.to_owned(), input: input.clone() }),
+            Some(input) => Err(Error::IsInput {
+                path: output.to_owned(),
+                input: input.clone(),
+            }),
             None => Ok(()),
         }
     }
@@ -158,10 +171,20 @@ fn target_of(path: &Path, existing: Option<&Metadata>, format: FileFormat, repla
             return Ok(Target::Stream);
         }
     }
-    let Some(end) = end_of_links(path)? else { return Ok(Target::Stream) };
+    let Some(end) = end_of_links(path)? else {
+        return Ok(Target::Stream);
+    };
     // A log takes the place of a link, so that `latest.rbl` never costs the older log that it pointed to.
-    let name = if format == FileFormat::Log { path.to_owned() } else { end };
-    Ok(Target::File(PlainFile { name, format, may_replace: replace != Replace::Nothing }))
+    let name = if format == FileFormat::Log {
+        path.to_owned()
+    } else {
+        end
+    };
+    Ok(Target::File(PlainFile {
+        name,
+        format,
+        may_replace: replace != Replace::Nothing,
+    }))
 }
 
 /// Refuses to write to a log, or to something that the user has no right to write to.
@@ -196,5 +219,8 @@ fn place_of(name: &Path) -> io::Result<Place> {
         return Ok(Place::Existing(FileId::of(&existing)));
     }
     let folder = FileId::of(&fs::metadata(folder_of(name))?);
-    Ok(Place::New { folder, name: name.file_name().unwrap_or_default().to_owned() })
+    Ok(Place::New {
+        folder,
+        name: name.file_name().unwrap_or_default().to_owned(),
+    })
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::identity::{folder_of, if_present};
 use super::temporary::Temporary;
-use super::{FileFormat, Output, Sink};
+use super::{FileFormat, Medium, Output};
 use crate::{Error, Result};
 
 /// A place that [`Outputs`](super::Outputs) has found safe to write to.
@@ -76,8 +76,10 @@ impl Destination {
     /// Opens it for a log that is made from something else, and so can be made again. It appears whole or not at all.
     pub fn open_log(&self) -> Result<Output> {
         match &self.target {
-            Target::File(file) => Ok(Output(Sink::Draft(Draft::begin(file)?))),
-            _ => Err(Error::NotPlainFile { path: self.path.clone() }),
+            Target::File(file) => Ok(Output(Medium::Draft(Draft::begin(file)?))),
+            _ => Err(Error::NotPlainFile {
+                path: self.path.clone(),
+            }),
         }
     }
 }
@@ -88,7 +90,9 @@ impl PlainFile {
     pub fn create_as(&self, name: &Path) -> io::Result<File> {
         let mut options = File::options();
         options.read(true).write(true).create_new(true);
-        let Some(old) = if_present(fs::metadata(&self.name))? else { return options.open(name) };
+        let Some(old) = if_present(fs::metadata(&self.name))? else {
+            return options.open(name);
+        };
         let permissions = fs::Permissions::from_mode(old.permissions().mode() & 0o777);
         let file = options.mode(permissions.mode()).open(name)?;
         // This gives back what the umask took away. Some file systems refuse, and then the file is only more private.
@@ -98,10 +102,14 @@ impl PlainFile {
 
     /// Renames a finished file to this one's name.
     pub fn take_over(&self, finished: Temporary) -> Result<()> {
-        finished.rename(&self.name, self.may_replace).map_err(|cause| match cause.kind() {
-            io::ErrorKind::AlreadyExists => Error::Exists { path: self.name.clone() },
-            _ => Error::io(&self.name)(cause),
-        })
+        finished
+            .rename(&self.name, self.may_replace)
+            .map_err(|cause| match cause.kind() {
+                io::ErrorKind::AlreadyExists => Error::Exists {
+                    path: self.name.clone(),
+                },
+                _ => Error::io(&self.name)(cause),
+            })
     }
 }
 
@@ -117,10 +125,17 @@ impl Draft {
         // The library's own way to create the file would put the temporary name into its errors.
         let made = Temporary::create(|| {
             let create = |name: &Path| target.create_as(name);
-            Ok(tempfile::Builder::new().prefix(".rebattle-").make_in(folder_of(&target.name), create)?.keep()?)
+            Ok(tempfile::Builder::new()
+                .prefix(".rebattle-")
+                .make_in(folder_of(&target.name), create)?
+                .keep()?)
         });
         let (file, temporary) = made.map_err(Error::io(&target.name))?;
-        Ok(Draft { target: target.clone(), file, temporary })
+        Ok(Draft {
+            target: target.clone(),
+            file,
+            temporary,
+        })
     }
 
     pub fn path(&self) -> &Path {

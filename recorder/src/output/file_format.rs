@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::format::resembles_a_log;
+use rebattle_log::resembles_a_log;
+
 use crate::{Error, Result};
 
 /// The extensions of formats that Rebattle writes, or that a user might hope it writes. Any other extension, such as
@@ -40,7 +41,10 @@ pub enum FileFormat {
 impl FileFormat {
     /// Returns a name's extension in lower case, or nothing if it has none.
     pub fn extension_of(path: &Path) -> String {
-        path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+        path.extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_ascii_lowercase()
     }
 
     fn extensions(self) -> &'static [&'static str] {
@@ -70,20 +74,25 @@ impl FileFormat {
             FileFormat::Folder => "the name of a folder".to_owned(),
             _ => format!("a name that ends in .{}", self.extensions().join(" or .")),
         };
-        Err(Error::WrongFormat { path: path.to_owned(), expected })
+        Err(Error::WrongFormat {
+            path: path.to_owned(),
+            expected,
+        })
     }
 
     /// Says which kind of log a plain file is, if it is one. A log's name is enough, since it may be damaged.
     pub(super) fn of_existing_log(path: &Path) -> io::Result<Option<FileFormat>> {
         let start = first_bytes(path)?;
         let name = path.canonicalize()?.to_string_lossy().into_owned();
-        Ok(if resembles_a_log(&start) || name.ends_with(".rbl") || name.ends_with(".rbl.part") {
-            Some(FileFormat::Log)
-        } else if begins_a_text_log(&start) {
-            Some(FileFormat::TextLog)
-        } else {
-            None
-        })
+        Ok(
+            if resembles_a_log(&start) || name.ends_with(".rbl") || name.ends_with(".rbl.part") {
+                Some(FileFormat::Log)
+            } else if begins_a_text_log(&start) {
+                Some(FileFormat::TextLog)
+            } else {
+                None
+            },
+        )
     }
 }
 
@@ -96,9 +105,18 @@ fn first_bytes(path: &Path) -> io::Result<Vec<u8>> {
 /// A text log's first line is an `H` and some numbers.
 fn begins_a_text_log(start: &[u8]) -> bool {
     let text = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start);
-    let Some(rest) = text.strip_prefix(b"H") else { return false };
-    let numbers = rest.split(|byte| *byte == b'\n').next().unwrap_or_default().trim_ascii();
-    !numbers.is_empty() && numbers.iter().all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace())
+    let Some(rest) = text.strip_prefix(b"H") else {
+        return false;
+    };
+    let numbers = rest
+        .split(|byte| *byte == b'\n')
+        .next()
+        .unwrap_or_default()
+        .trim_ascii();
+    !numbers.is_empty()
+        && numbers
+            .iter()
+            .all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace())
 }
 
 /// Whether a path is a plain file that begins as the original's text log does.

@@ -15,7 +15,10 @@ pub(super) struct FileId {
 
 impl FileId {
     pub fn of(metadata: &Metadata) -> FileId {
-        FileId { device: metadata.dev(), inode: metadata.ino() }
+        FileId {
+            device: metadata.dev(),
+            inode: metadata.ino(),
+        }
     }
 
     /// Identifies the file that is open as `stream`, unless the stream is closed.

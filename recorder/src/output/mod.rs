@@ -17,6 +17,8 @@ mod temporary;
 use std::io::Write;
 use std::path::Path;
 
+use rebattle_log::Sink;
+
 pub use claims::{Outputs, Replace};
 pub use destination::Destination;
 pub use file_format::{FileFormat, is_text_log};
@@ -28,9 +30,9 @@ use destination::Draft;
 use recording::Recording;
 
 /// Where a log's bytes go.
-pub struct Output(Sink);
+pub struct Output(Medium);
 
-enum Sink {
+enum Medium {
     Memory(Vec<u8>),
     Recording(Recording),
     Draft(Draft),
@@ -39,7 +41,7 @@ enum Sink {
 impl Output {
     /// Keeps the log in memory.
     pub fn memory() -> Output {
-        Output(Sink::Memory(Vec::new()))
+        Output(Medium::Memory(Vec::new()))
     }
 
     /// Records the log to `path`. A file of that name, or an unfinished log, is refused unless `replace` is set.
@@ -47,36 +49,50 @@ impl Output {
         Outputs::default().claim_recording(path, Replace::if_forced(replace))
     }
 
-    /// Whether what is appended would outlive a crash. If not, there is no point in provisional records.
-    pub(crate) fn survives_a_crash(&self) -> bool {
-        matches!(self.0, Sink::Recording(_))
+    /// Removes what has been written.
+    pub fn discard(self) -> Result<()> {
+        match self.0 {
+            Medium::Recording(recording) => recording.discard(),
+            Medium::Memory(_) | Medium::Draft(_) => Ok(()),
+        }
     }
+}
 
-    /// Appends bytes, of which the last `provisional` are dropped on closing.
-    pub(crate) fn append(&mut self, bytes: &[u8], provisional: usize) -> Result<()> {
+impl Sink for Output {
+    type Error = Error;
+    /// These are the log's bytes if it is in memory, and otherwise none.
+    type Closed = Vec<u8>;
+
+    fn append(&mut self, records: &[u8]) -> Result<()> {
         match &mut self.0 {
-            Sink::Memory(log) => log.extend(bytes),
-            Sink::Recording(recording) => recording.append(bytes, provisional as u64)?,
-            Sink::Draft(draft) => draft.write_all(bytes).map_err(Error::io(draft.path()))?,
+            Medium::Memory(log) => log.extend(records),
+            Medium::Recording(recording) => recording.append(records)?,
+            Medium::Draft(draft) => draft.write_all(records).map_err(Error::io(draft.path()))?,
         }
         Ok(())
     }
 
-    /// Gives the log its name. Returns its bytes if it is in memory.
-    pub(crate) fn close(self) -> Result<Vec<u8>> {
-        match self.0 {
-            Sink::Memory(log) => return Ok(log),
-            Sink::Recording(recording) => recording.close()?,
-            Sink::Draft(draft) => draft.commit()?,
+    fn append_provisional(&mut self, record: &[u8]) -> Result<()> {
+        match &mut self.0 {
+            Medium::Recording(recording) => recording.append_provisional(record),
+            // Neither would outlive a crash, so the record would be of no use.
+            Medium::Memory(_) | Medium::Draft(_) => Ok(()),
         }
-        Ok(Vec::new())
     }
 
-    /// Removes what has been written.
-    pub(crate) fn discard(self) -> Result<()> {
-        match self.0 {
-            Sink::Recording(recording) => recording.discard(),
-            Sink::Memory(_) | Sink::Draft(_) => Ok(()),
+    fn is_save_due(&mut self) -> bool {
+        match &mut self.0 {
+            Medium::Recording(recording) => recording.is_save_due(),
+            Medium::Memory(_) | Medium::Draft(_) => false,
         }
+    }
+
+    fn close(self) -> Result<Vec<u8>> {
+        match self.0 {
+            Medium::Memory(log) => return Ok(log),
+            Medium::Recording(recording) => recording.close()?,
+            Medium::Draft(draft) => draft.commit()?,
+        }
+        Ok(Vec::new())
     }
 }

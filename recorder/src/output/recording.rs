@@ -4,11 +4,15 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use super::destination::{Draft, PlainFile};
 use super::identity::{FileId, if_present};
 use super::temporary::Temporary;
 use crate::{Error, Result};
+
+/// A tick may wait this long in memory. With the time between two looks at the clock, that stays under a second.
+const LONGEST_UNSAVED: Duration = Duration::from_millis(700);
 
 /// Returns the name that a log has while it is recorded.
 pub(super) fn part_name(log: &Path) -> PathBuf {
@@ -26,6 +30,8 @@ pub(super) struct Recording {
     length: u64,
     /// These stretches of the file hold provisional records.
     provisional: Vec<Range<u64>>,
+    /// This is when the writer first asked about the ticks that it is now holding back.
+    unsaved_since: Option<Instant>,
 }
 
 impl Recording {
@@ -45,28 +51,51 @@ impl Recording {
         if !target.may_replace && fs::symlink_metadata(&target.name).is_ok() {
             return Err(Error::Exists { path: target.name });
         }
-        Ok(Recording { target, part, file, placeholder, length: 0, provisional: Vec::new() })
+        Ok(Recording {
+            target,
+            part,
+            file,
+            placeholder,
+            length: 0,
+            provisional: Vec::new(),
+            unsaved_since: None,
+        })
     }
 
-    /// Appends bytes, of which the last `provisional` are dropped on closing.
-    pub fn append(&mut self, bytes: &[u8], provisional: u64) -> Result<()> {
+    pub fn append(&mut self, bytes: &[u8]) -> Result<()> {
         self.placeholder.keep();
         self.file.write_all(bytes).map_err(Error::io(&self.part))?;
         self.length += bytes.len() as u64;
-        if provisional > 0 {
-            let start = self.length - provisional;
-            match self.provisional.last_mut() {
-                Some(last) if last.end == start => last.end = self.length,
-                _ => self.provisional.push(start..self.length),
-            }
+        self.unsaved_since = None;
+        Ok(())
+    }
+
+    /// Appends bytes that are dropped on closing.
+    pub fn append_provisional(&mut self, bytes: &[u8]) -> Result<()> {
+        let start = self.length;
+        self.append(bytes)?;
+        match self.provisional.last_mut() {
+            Some(last) if last.end == start => last.end = self.length,
+            _ => self.provisional.push(start..self.length),
         }
         Ok(())
     }
 
+    pub fn is_save_due(&mut self) -> bool {
+        self.unsaved_since.get_or_insert_with(Instant::now).elapsed() >= LONGEST_UNSAVED
+    }
+
     /// Gives the log its name. If that fails, the `.part` file stays.
     pub fn close(self) -> Result<()> {
-        let name_was_taken = Error::NameWasTaken { part: self.part.clone(), path: self.target.name.clone() };
-        let closed = if self.provisional.is_empty() { self.rename() } else { self.copy_without_provisional_records() };
+        let name_was_taken = Error::NameWasTaken {
+            part: self.part.clone(),
+            path: self.target.name.clone(),
+        };
+        let closed = if self.provisional.is_empty() {
+            self.rename()
+        } else {
+            self.copy_without_provisional_records()
+        };
         match closed {
             Err(Error::Exists { .. }) => Err(name_was_taken),
             _ => closed,
@@ -113,11 +142,15 @@ fn lock(file: &File, part: &Path) -> Result<()> {
 
 /// Makes way for a new `.part` file. The old one is unlinked and never truncated, because it may have other names.
 fn remove_old_part(part: &Path, may_replace: bool) -> Result<()> {
-    let Some(old) = if_present(fs::symlink_metadata(part)).map_err(Error::io(part))? else { return Ok(()) };
+    let Some(old) = if_present(fs::symlink_metadata(part)).map_err(Error::io(part))? else {
+        return Ok(());
+    };
     // The lock is held until the file is gone, so that only one program removes it.
     let mut locked = None;
     if old.is_file() {
-        let Some(file) = if_present(File::open(part)).map_err(Error::io(part))? else { return Ok(()) };
+        let Some(file) = if_present(File::open(part)).map_err(Error::io(part))? else {
+            return Ok(());
+        };
         lock(locked.insert(file), part)?;
     } else if !old.is_symlink() {
         return Err(Error::NotPlainFile { path: part.to_owned() });

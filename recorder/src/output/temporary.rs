@@ -20,7 +20,11 @@ fn remove(path: &Path) {
     // Another thread may add a file to a folder while the folder is being emptied.
     const ATTEMPTS: usize = 10;
     for _ in 0..ATTEMPTS {
-        let removed = if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
+        let removed = if path.is_dir() {
+            fs::remove_dir_all(path)
+        } else {
+            fs::remove_file(path)
+        };
         if !removed.is_err_and(|cause| cause.kind() == io::ErrorKind::DirectoryNotEmpty) {
             return;
         }
@@ -94,7 +98,10 @@ impl ScratchFolder {
     pub fn new() -> Result<ScratchFolder> {
         let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
         let made = Temporary::create(|| {
-            let folder = tempfile::Builder::new().prefix("rebattle-").permissions(private).tempdir()?;
+            let folder = tempfile::Builder::new()
+                .prefix("rebattle-")
+                .permissions(private)
+                .tempdir()?;
             Ok(((), folder.keep()))
         });
         let ((), folder) = made.map_err(Error::io(&std::env::temp_dir()))?;

@@ -5,12 +5,13 @@ use std::io::{self, Read};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use rebattle_robots::HostError;
+use rebattle_host::{HostError, StartFailure};
+use rebattle_log::PlayerEntry;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::files::is_executable;
 use crate::output::if_present;
-use crate::{Entrant, Error, PlayerEntry, Result};
+use crate::{Entrant, Error, Result};
 
 /// An entrant as it was when play began.
 #[derive(Clone, Debug)]
@@ -45,16 +46,31 @@ impl Version {
     /// Looks at an entrant, and refuses a program that is missing or not executable.
     pub fn of(entrant: &Entrant) -> Result<Version> {
         let Some(path) = entrant.file() else {
-            return Ok(Version { entry: PlayerEntry::BuiltIn { name: entrant.stem.clone() }, file: None });
+            return Ok(Version {
+                entry: PlayerEntry::BuiltIn {
+                    name: entrant.stem.clone(),
+                },
+                file: None,
+            });
         };
         let stamp = Stamp::of(&path.metadata().map_err(Error::io(path))?);
         if !is_executable(path) {
-            let cause = "it is not an executable file; try chmod +x".to_owned();
-            return Err(HostError::CannotStart { program: path.to_owned(), cause }.into());
+            let cause = StartFailure::NotExecutable;
+            return Err(HostError::CannotStart {
+                program: path.to_owned(),
+                cause,
+            }
+            .into());
         }
         let file = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let entry = PlayerEntry::Program { file, hash: hash_file(path, stamp.length)? };
-        Ok(Version { entry, file: Some((path.to_owned(), stamp)) })
+        let entry = PlayerEntry::Program {
+            file,
+            hash: hash_file(path, stamp.length)?,
+        };
+        Ok(Version {
+            entry,
+            file: Some((path.to_owned(), stamp)),
+        })
     }
 
     /// Returns the hash of its file, if it has one.
@@ -67,17 +83,27 @@ impl Version {
 
     /// Returns its file's present stamp, or an error if the file's contents are no longer this version.
     pub fn confirm(&self) -> Result<Option<Stamp>> {
-        let Some((path, first_stamp)) = &self.file else { return Ok(None) };
-        let Some(file) = if_present(path.metadata()).map_err(Error::io(path))? else { return Err(self.has_changed()) };
+        let Some((path, first_stamp)) = &self.file else {
+            return Ok(None);
+        };
+        let Some(file) = if_present(path.metadata()).map_err(Error::io(path))? else {
+            return Err(self.has_changed());
+        };
         let stamp = Stamp::of(&file);
         let is_unchanged =
             stamp == *first_stamp || (self.hash().is_some() && hash_file(path, stamp.length)? == self.hash());
-        if is_unchanged { Ok(Some(stamp)) } else { Err(self.has_changed()) }
+        if is_unchanged {
+            Ok(Some(stamp))
+        } else {
+            Err(self.has_changed())
+        }
     }
 
     /// Returns the error that says its file has changed.
     pub fn has_changed(&self) -> Error {
-        Error::RobotChanged { path: self.file.as_ref().map(|(path, _)| path.clone()).unwrap_or_default() }
+        Error::RobotChanged {
+            path: self.file.as_ref().map(|(path, _)| path.clone()).unwrap_or_default(),
+        }
     }
 }
 

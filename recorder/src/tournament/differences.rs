@@ -3,10 +3,10 @@
 use std::fmt::Display;
 
 use rebattle_engine::{PHYSICS_VERSION, RULES};
-use rebattle_robots::Clock;
+use rebattle_host::Clock;
+use rebattle_log::{Header, Log, PlayerEntry};
 
 use super::Tournament;
-use crate::{Header, Log, PlayerEntry};
 
 #[derive(Default)]
 struct Differences(Vec<String>);
@@ -24,7 +24,9 @@ impl Tournament {
     pub(super) fn differences_from(&self, log: &Log) -> Vec<String> {
         let header = &log.header;
         let setup = &self.setup;
-        let Some(theirs) = header.tournament else { return vec!["it is no tournament's log".into()] };
+        let Some(theirs) = header.tournament else {
+            return vec!["it is no tournament's log".into()];
+        };
         let mut found = Differences::default();
         found.compare("seed", header.seed, setup.seed);
         found.compare("sequences", theirs.sequences, self.schedule.sequences);
@@ -41,7 +43,11 @@ impl Tournament {
             self.compare_arenas(header, &mut found);
         }
         found.compare("full detail", header.full_detail, setup.full_detail);
-        found.compare("real-time clock", header.realtime, setup.hosting.clock == Clock::Realtime);
+        found.compare(
+            "real-time clock",
+            header.realtime,
+            setup.hosting.clock == Clock::Realtime,
+        );
         found.compare("competition mode", header.competition, setup.hosting.competition);
         found.compare("physics version", header.physics_version, PHYSICS_VERSION);
         found.0

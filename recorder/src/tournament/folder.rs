@@ -5,9 +5,11 @@ use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use super::Tournament;
+use rebattle_log::{Closing, Log};
+
 use crate::files::list_folder;
 use crate::output::if_present;
-use crate::{Closing, Error, FileFormat, Log, Result};
+use crate::{Error, FileFormat, Result};
 
 impl Tournament {
     /// The seed of the tournament in a folder, if it holds one.
@@ -40,7 +42,10 @@ impl Tournament {
         } else {
             damage.to_string()
         };
-        Err(Error::file(path, format!("{problem}. Move it away to have sequence {sequence} played again")))
+        Err(Error::file(
+            path,
+            format!("{problem}. Move it away to have sequence {sequence} played again"),
+        ))
     }
 
     fn has_played(&self, log: &Log) -> bool {
@@ -74,19 +79,21 @@ fn other_tournament(log: &Log, mut differences: Vec<String>) -> Error {
         differences
             .push("the rules and the arenas are the same, but not the robots' number, order, labels or files".into());
     }
-    Error::OtherTournament { log: log.path().to_owned(), differences }
+    Error::OtherTournament {
+        log: log.path().to_owned(),
+        differences,
+    }
 }
 
 fn open_finished(path: &Path) -> Result<Log> {
-    Log::open(path).map_err(|error| match error {
-        Error::File { path, problem } => Error::file(&path, format!("{problem}. Move it away to have it played again")),
-        other => other,
-    })
+    Log::open(path).map_err(Error::UnreadableSequence)
 }
 
 /// Opens the logs in a folder, finished or not.
 fn logs_in(folder: &Path) -> Result<impl Iterator<Item = Result<Log>>> {
-    Ok(list_folder(folder)?.into_iter().filter_map(|path| open_if_log(&path).transpose()))
+    Ok(list_folder(folder)?
+        .into_iter()
+        .filter_map(|path| open_if_log(&path).transpose()))
 }
 
 fn open_if_log(path: &Path) -> Result<Option<Log>> {
@@ -95,7 +102,11 @@ fn open_if_log(path: &Path) -> Result<Option<Log>> {
         return open_finished(path).map(Some);
     }
     // A `.part` may have been killed before its header was whole, or be renamed by another shard at any moment.
-    Ok(if name.ends_with(".rbl.part") { Log::open(path).ok() } else { None })
+    Ok(if name.ends_with(".rbl.part") {
+        Log::open(path).ok()
+    } else {
+        None
+    })
 }
 
 /// Whether a file is missing, empty or all zeroes. A power cut can leave it in any of these ways.

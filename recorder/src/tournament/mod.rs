@@ -7,13 +7,12 @@ mod schedule;
 
 use std::path::{Path, PathBuf};
 
-use xxhash_rust::xxh3::xxh3_64;
+use rebattle_log::{Fingerprint, Header};
 
 pub use schedule::Schedule;
 
-use crate::format::{Header, encode, limits};
 use crate::sequence::Version;
-use crate::{Entrant, Error, Result, Setup};
+use crate::{Entrant, Error, Result, Setup, limits};
 
 /// A fixed share of a tournament's sequences: those whose number leaves `number` when divided by `count`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,34 +48,77 @@ impl Tournament {
     ) -> Result<Tournament> {
         let robots = entrants.len();
         if !(1..=robots).contains(&per_sequence) {
-            return Err(Error::Request(format!("{per_sequence} robots a sequence, but the tournament has {robots}")));
+            return Err(Error::Request(format!(
+                "{per_sequence} robots a sequence, but the tournament has {robots}"
+            )));
         }
         let programs = entrants.iter().filter(|entrant| entrant.file().is_some()).count();
         setup.check(per_sequence, programs.min(per_sequence))?;
-        let all = Schedule { robots, per_sequence, sequences: 1 }.combinations();
-        let Some(sequences) = sequences.or(all.try_into().ok()).filter(|count| (1..=limits::GAMES).contains(count))
+        let all = Schedule {
+            robots,
+            per_sequence,
+            sequences: 1,
+        }
+        .combinations();
+        let Some(sequences) = sequences
+            .or(all.try_into().ok())
+            .filter(|count| (1..=limits::GAMES).contains(count))
         else {
-            let count = sequences.map_or(format!("every combination makes {all} or more"), |count| count.to_string());
-            return Err(Error::Request(format!("{count} sequences, past the limits of 1 to {}", limits::GAMES)));
+            let count = sequences.map_or(format!("every combination makes {all} or more"), |count| {
+                count.to_string()
+            });
+            return Err(Error::Request(format!(
+                "{count} sequences, past the limits of 1 to {}",
+                limits::GAMES
+            )));
         };
 
-        let mut facts = Vec::new();
+        let mut facts = Fingerprint::default();
         let arenas = setup.venues.iter().map(|venue| venue.entry(per_sequence)).collect();
-        let Header { physics_version, rules, arenas, seed, .. } =
-            Header::new(&setup.rules, arenas, Vec::new(), setup.seed);
+        let Header {
+            physics_version,
+            rules,
+            arenas,
+            seed,
+            ..
+        } = Header::new(&setup.rules, arenas, Vec::new(), setup.seed);
         let manner = (setup.full_detail, setup.hosting.competition, setup.hosting.clock as u8);
-        encode(&(physics_version, rules, arenas, seed, setup.games, per_sequence, sequences, manner), &mut facts);
+        facts.add(&(
+            physics_version,
+            rules,
+            arenas,
+            seed,
+            setup.games,
+            per_sequence,
+            sequences,
+            manner,
+        ));
         let versions: Vec<Version> = entrants.iter().map(Version::of).collect::<Result<_>>()?;
         for (entrant, version) in entrants.iter().zip(&versions) {
-            encode(&(&entrant.label, &entrant.stem, version.hash()), &mut facts);
+            facts.add(&(&entrant.label, &entrant.stem, version.hash()));
         }
-        let schedule = Schedule { robots, per_sequence, sequences };
-        Ok(Tournament { setup, entrants, versions, schedule, id: xxh3_64(&facts) })
+        let schedule = Schedule {
+            robots,
+            per_sequence,
+            sequences,
+        };
+        Ok(Tournament {
+            setup,
+            entrants,
+            versions,
+            schedule,
+            id: facts.finish(),
+        })
     }
 
     /// Lists the files of its robots and arenas.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        let arenas = self.setup.venues.iter().flat_map(|venue| venue.files()).map(PathBuf::as_path);
+        let arenas = self
+            .setup
+            .venues
+            .iter()
+            .flat_map(|venue| venue.files())
+            .map(PathBuf::as_path);
         self.entrants.iter().filter_map(Entrant::file).chain(arenas)
     }
 

@@ -8,12 +8,13 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
-use rebattle_engine::Message;
-use rebattle_robots::{Host, Identity, Introduction};
+use rebattle_log::{Closing, TournamentEntry};
+use rebattle_robots::{Identity, Introduction};
 
 use super::{Shard, Tournament};
-use crate::sequence::{Fixture, Halt, OnKill, Recorded, Referee, Version, identify};
-use crate::{Closing, Entrant, Error, Incident, Outputs, Replace, Result, Sequence, TournamentEntry, Writer};
+use crate::live::{KillPolicy, Lineup};
+use crate::sequence::{Attempt, Fixture, KnownRobot, Version, identify};
+use crate::{Entrant, Error, Incident, Outputs, Replace, Result, Sequence};
 
 /// A robot may catch a signal that is meant for the whole job, and exit as if by its own will before the signal has
 /// reached the host. So a sequence in which a robot exited is played again if it ended this shortly before a stop.
@@ -59,20 +60,30 @@ impl Tournament {
         outputs.claim_folder(folder)?;
         let identities = match self.roll_call(stop) {
             Ok(identities) => identities,
-            Err(Halt::Failed(error)) => return Err(error),
-            Err(Halt::Stopped | Halt::Killed(_)) => return Ok(Vec::new()),
+            Err(Error::Stopped) => return Ok(Vec::new()),
+            Err(error) => return Err(error),
         };
-        let round =
-            Round { tournament: self, outputs, stop, identities, debuts: self.debuts(), findings: Mutex::default() };
-        let played = self.sequences(shard).take_while(|_| round.keep_going()).par_bridge().try_for_each(|number| {
-            let path = self.log_path(folder, number);
-            let is_kept = self.is_finished(&path, number)?;
-            if !is_kept {
-                round.play_sequence(number, &path)?;
-            }
-            progress(is_kept);
-            Ok::<_, Error>(())
-        });
+        let round = Round {
+            tournament: self,
+            outputs,
+            stop,
+            identities,
+            debuts: self.debuts(),
+            findings: Mutex::default(),
+        };
+        let played = self
+            .sequences(shard)
+            .take_while(|_| round.keep_going())
+            .par_bridge()
+            .try_for_each(|number| {
+                let path = self.log_path(folder, number);
+                let is_kept = self.is_finished(&path, number)?;
+                if !is_kept {
+                    round.play_sequence(number, &path)?;
+                }
+                progress(is_kept);
+                Ok::<_, Error>(())
+            });
         let mut findings = round.findings.into_inner().unwrap_or_else(PoisonError::into_inner);
         if stop.load(Ordering::Relaxed) {
             findings.forget_old_exits();
@@ -87,32 +98,44 @@ impl Tournament {
     }
 
     /// Starts each robot once to hear its name and colours, so that it has the same ones in every sequence.
-    fn roll_call(&self, stop: &AtomicBool) -> Result<Vec<Identity>, Halt> {
+    fn roll_call(&self, stop: &AtomicBool) -> Result<Vec<Identity>> {
         const ROBOTS_AT_ONCE: usize = 120;
         let mut introductions = Vec::new();
-        for group in self.entrants.chunks(ROBOTS_AT_ONCE.min(self.setup.rules.max_robots as usize)) {
+        for group in self
+            .entrants
+            .chunks(ROBOTS_AT_ONCE.min(self.setup.rules.max_robots as usize))
+        {
             introductions.extend(self.introductions(group, stop)?);
         }
-        Ok(identify(&Vec::from_iter(&self.entrants), introductions.into_iter()))
+        Ok(identify(self.entrants.iter(), introductions))
     }
 
-    fn introductions(&self, group: &[Entrant], stop: &AtomicBool) -> Result<Vec<Introduction>, Halt> {
-        let greetings =
-            Vec::from_iter((0..group.len()).map(|robot| (robot, vec![Message::Initialize { first: true }])));
-        let mut keep_going = || !stop.load(Ordering::Relaxed);
+    fn introductions(&self, group: &[Entrant], stop: &AtomicBool) -> Result<Vec<Introduction>> {
+        let mut check_for_a_stop = || {
+            if stop.load(Ordering::Relaxed) {
+                Err(Error::Stopped)
+            } else {
+                Ok(())
+            }
+        };
         let mut self_killers = Vec::new();
         loop {
-            let players = group.iter().map(|entrant| (&entrant.player, self.setup.seed));
-            let host = Host::new(players, &self.setup.rules, self.setup.hosting);
-            let mut referee = Referee::new(host, OnKill::Halt, &self_killers, &mut keep_going);
-            match referee.wait(None, |host, keep_going| host.start(&greetings, keep_going)) {
-                Ok(()) => {
-                    let introductions = referee.host.batches().iter().map(|batch| Introduction::of(batch)).collect();
-                    referee.host.finish();
+            let seats = group.iter().map(|entrant| entrant.player.clone().into()).collect();
+            let policy = KillPolicy::HaltUnless(self_killers.clone());
+            let mut lineup = Lineup::new(
+                seats,
+                |_| self.setup.seed,
+                &self.setup.rules,
+                self.setup.hosting,
+                policy,
+            );
+            match lineup.start_up(|_| None, &mut check_for_a_stop) {
+                Ok(introductions) => {
+                    lineup.dismiss(&[]);
                     return Ok(introductions);
                 }
-                Err(Halt::Killed(robot)) => self_killers.push(robot),
-                Err(halt) => return Err(halt),
+                Err(Error::RobotKilled { robot }) => self_killers.push(robot),
+                Err(error) => return Err(error),
             }
         }
     }
@@ -147,56 +170,66 @@ impl Round<'_> {
         loop {
             let stamps_before = confirm_versions()?;
             let output = self.outputs.claim_recording(path, Replace::Anything)?;
-            let mut keep_going = || self.keep_going();
-            let referee = Referee::new(sequence.host(), OnKill::Halt, &self_killers, &mut keep_going);
-            let recorded = sequence.record(referee, &versions, output);
+            let policy = KillPolicy::HaltUnless(self_killers.clone());
+            let mut attempt = sequence.attempt(&versions, policy, output, &mut || self.keep_going());
 
             // Any game may have been played by another version if a file was written to, even if it is now as it was.
             let stamps_after = confirm_versions();
             if stamps_after.as_ref().ok() != Some(&stamps_before) {
-                recorded.writer.map_or(Ok(()), Writer::discard)?;
-                let touched = stamps_after?.iter().zip(&stamps_before).position(|(after, before)| after != before);
+                attempt.concluded.discard_log()?;
+                let touched = stamps_after?
+                    .iter()
+                    .zip(&stamps_before)
+                    .position(|(after, before)| after != before);
                 if replays_left == 0 {
                     return Err(versions[touched.unwrap_or(0)].has_changed());
                 }
                 replays_left -= 1;
-            } else if let Err(Halt::Killed(robot)) = recorded.outcome {
-                recorded.writer.map_or(Ok(()), Writer::discard)?;
+            } else if let Err(Error::RobotKilled { robot }) = attempt.outcome {
+                attempt.concluded.discard_log()?;
                 self_killers.push(robot);
             } else {
-                return self.put_away(recorded, number, path);
+                return self.put_away(attempt, number, path);
             }
         }
     }
 
     fn sequence(&self, number: u32, robots: &[usize]) -> Sequence<'_> {
         let tournament = self.tournament;
-        let identity = |&robot: &usize| (self.identities[robot].clone(), self.debuts[robot] == number);
+        let identity = |&robot: &usize| KnownRobot {
+            identity: self.identities[robot].clone(),
+            is_first_sequence: self.debuts[robot] == number,
+        };
         let fixture = Fixture {
-            tournament: TournamentEntry { id: tournament.id, sequences: tournament.schedule.sequences },
-            identities: robots.iter().map(identity).collect(),
+            tournament: TournamentEntry {
+                id: tournament.id,
+                sequences: tournament.schedule.sequences,
+            },
+            robots: robots.iter().map(identity).collect(),
         };
         let entrants = robots.iter().map(|&robot| &tournament.entrants[robot]);
         Sequence::new(&tournament.setup, entrants).in_tournament(number, fixture)
     }
 
     /// Closes a finished sequence's log. An unfinished one stays a `.part`, and is played again the next time.
-    fn put_away(&self, recorded: Recorded, number: u32, path: &Path) -> Result<()> {
-        let is_finished = recorded.outcome.is_ok() && self.keep_going();
-        if let Some(writer) = recorded.writer {
-            if is_finished {
-                writer.finish(Closing::Complete)?;
-            } else if recorded.has_exit {
-                // Its finished games would count in statistics, and a forfeit in them may not be the robot's own doing.
-                writer.discard()?;
-            }
+    fn put_away(&self, attempt: Attempt, number: u32, path: &Path) -> Result<()> {
+        let Attempt { outcome, mut concluded } = attempt;
+        let is_finished = outcome.is_ok() && self.keep_going();
+        let has_exit = concluded.has_exit;
+        let incidents = std::mem::take(&mut concluded.incidents);
+        if is_finished {
+            concluded.close(Closing::Complete)?;
+        } else if has_exit {
+            // Its finished games would count in statistics, and a forfeit in them may not be the robot's own doing.
+            concluded.discard_log()?;
         }
-        if let Err(Halt::Failed(error)) = recorded.outcome {
-            return Err(error);
+        match outcome {
+            Ok(()) | Err(Error::Stopped) => {}
+            Err(error) => return Err(error),
         }
         let mut findings = self.findings.lock().unwrap_or_else(PoisonError::into_inner);
-        findings.add_incidents(number, recorded.incidents);
-        if is_finished && recorded.has_exit {
+        findings.add_incidents(number, incidents);
+        if is_finished && has_exit {
             findings.forget_old_exits();
             findings.recent_exits.push_back((Instant::now(), path.to_owned()));
         }
@@ -207,7 +240,11 @@ impl Round<'_> {
 impl Findings {
     fn add_incidents(&mut self, sequence: u32, incidents: Vec<Incident>) {
         for new in incidents {
-            match self.incidents.iter_mut().find(|(_, old)| old.robot == new.robot && old.what == new.what) {
+            match self
+                .incidents
+                .iter_mut()
+                .find(|(_, old)| old.robot == new.robot && old.what == new.what)
+            {
                 Some((first_sequence, old)) => {
                     let count = old.count + new.count;
                     if sequence < *first_sequence {
@@ -222,7 +259,11 @@ impl Findings {
     }
 
     fn forget_old_exits(&mut self) {
-        while self.recent_exits.front().is_some_and(|(finished, _)| finished.elapsed() > SUSPECT_BEFORE_A_STOP) {
+        while self
+            .recent_exits
+            .front()
+            .is_some_and(|(finished, _)| finished.elapsed() > SUSPECT_BEFORE_A_STOP)
+        {
             self.recent_exits.pop_front();
         }
     }

@@ -28,7 +28,9 @@ impl Schedule {
 
     /// Every robot plays equally often when the number of sequences is a multiple of this.
     pub fn period(&self) -> u32 {
-        (1..=self.robots).find(|count| (count * self.per_sequence).is_multiple_of(self.robots)).unwrap_or(1) as u32
+        (1..=self.robots)
+            .find(|count| (count * self.per_sequence).is_multiple_of(self.robots))
+            .unwrap_or(1) as u32
     }
 
     /// If robots don't all play equally often, the nearest number of sequences with which they would.
@@ -50,7 +52,9 @@ impl Schedule {
     fn combination(&self, mut place: u64) -> Vec<usize> {
         let mut picked = Vec::with_capacity(self.per_sequence);
         for robot in 0..self.robots {
-            let Some(others) = (self.per_sequence - picked.len()).checked_sub(1) else { break };
+            let Some(others) = (self.per_sequence - picked.len()).checked_sub(1) else {
+                break;
+            };
             match place.checked_sub(choose(self.robots - robot - 1, others)) {
                 Some(later) => place = later,
                 None => picked.push(robot),
@@ -64,8 +68,9 @@ impl Schedule {
         let (period, mut circle) = (self.period() as usize, Vec::from_iter(0..self.robots));
         Stream::new(derive_seed(seed, &[(place / period) as u64]), Purpose::Schedule).shuffle(&mut circle);
         let first = place % period * self.per_sequence;
-        let mut picked: Vec<usize> =
-            (first..first + self.per_sequence).map(|seat| circle[seat % self.robots]).collect();
+        let mut picked: Vec<usize> = (first..first + self.per_sequence)
+            .map(|seat| circle[seat % self.robots])
+            .collect();
         picked.sort_unstable();
         picked
     }
@@ -93,24 +98,53 @@ mod tests {
     #[test]
     fn every_small_schedule_is_fair() {
         for (robots, per_sequence) in (1..=12).flat_map(|n| (1..=n).map(move |k| (n, k))) {
-            let with = |sequences| Schedule { robots, per_sequence, sequences };
-            let gcd = (1..=robots).rfind(|d| robots % d == 0 && per_sequence % d == 0).unwrap();
+            let with = |sequences| Schedule {
+                robots,
+                per_sequence,
+                sequences,
+            };
+            let gcd = (1..=robots)
+                .rfind(|d| robots % d == 0 && per_sequence % d == 0)
+                .unwrap();
             let (period, round) = ((robots / gcd) as u32, with(1).combinations() as u32);
             for sequences in (1..30).chain([round, round + 1, round + period]) {
                 let is_fair = sequences % period == 0;
                 assert_eq!(spread(with(sequences)), usize::from(!is_fair), "{:?}", with(sequences));
                 assert_eq!(with(sequences).nearest_fair().is_none(), is_fair);
             }
-            let masks = (0..1_u32 << robots).filter(|mask| mask.count_ones() as usize == per_sequence).count();
-            assert_eq!((BTreeSet::from_iter(all(with(round))).len(), round as usize), (masks, masks));
+            let masks = (0..1_u32 << robots)
+                .filter(|mask| mask.count_ones() as usize == per_sequence)
+                .count();
+            assert_eq!(
+                (BTreeSet::from_iter(all(with(round))).len(), round as usize),
+                (masks, masks)
+            );
         }
     }
 
     #[test]
     fn a_huge_field_is_not_enumerated() {
-        let schedule = Schedule { robots: 200, per_sequence: 8, sequences: 1000 };
+        let schedule = Schedule {
+            robots: 200,
+            per_sequence: 8,
+            sequences: 1000,
+        };
         assert_eq!((schedule.combinations(), spread(schedule)), (55_098_996_177_225, 0));
-        assert_eq!(Schedule { per_sequence: 100, ..schedule }.combinations(), u64::MAX);
-        assert_eq!(Schedule { sequences: 40, ..schedule }.nearest_fair(), Some(50));
+        assert_eq!(
+            Schedule {
+                per_sequence: 100,
+                ..schedule
+            }
+            .combinations(),
+            u64::MAX
+        );
+        assert_eq!(
+            Schedule {
+                sequences: 40,
+                ..schedule
+            }
+            .nearest_fair(),
+            Some(50)
+        );
     }
 }

@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 
 use rebattle_engine::math::max;
-use rebattle_recorder::Log;
+use rebattle_log::{GamePart, GameRecord, Log, Thousandths};
 
 use crate::Result;
 use crate::curve::Curve;
-use crate::games::{GameRecord, Progress};
 use crate::stats::{Sample, Stats};
 
 /// Energy is sampled at this many times. When a game outlasts them, every other one goes, and the step doubles.
@@ -41,9 +40,9 @@ impl Tape {
         FIRST_STEP_US << self.doublings
     }
 
-    pub fn add(&mut self, log: &Log, progress: Progress) -> Result<()> {
+    pub fn add(&mut self, log: &Log, progress: GamePart) -> Result<()> {
         match progress {
-            Progress::Chunk(chunk, events) => {
+            GamePart::Chunk { chunk, events } => {
                 if chunk.ticks().start == 0 {
                     self.current = chunk
                         .keyframe()?
@@ -52,17 +51,19 @@ impl Tape {
                         .map(|robot| (Vec::new(), (robot.energy * 1000.0) as i64))
                         .collect();
                 }
-                for (event, robot) in
-                    events.iter().filter(|it| it.kind.changes_energy()).filter_map(|it| Some((it, it.robot?.index())))
+                for (event, robot) in events
+                    .iter()
+                    .filter(|it| it.kind.changes_energy())
+                    .filter_map(|it| Some((it, it.robot?.index())))
                 {
                     let due = self.samples_before(chunk.time_us(event.tick));
                     if let Some((samples, energy)) = self.current.get_mut(robot) {
                         samples.resize(due.max(samples.len()), *energy);
-                        *energy = event.energy.max(0);
+                        *energy = event.energy.0.max(0);
                     }
                 }
             }
-            Progress::Game(game) => self.add_game(log, game),
+            GamePart::End(game) => self.add_game(log, &game),
         }
         Ok(())
     }
@@ -71,7 +72,9 @@ impl Tape {
     fn samples_before(&mut self, time_us: u64) -> usize {
         while time_us.div_ceil(self.step_us()) >= SAMPLES as u64 {
             self.doublings += 1;
-            self.current.iter_mut().for_each(|(samples, _)| *samples = samples.iter().copied().step_by(2).collect());
+            self.current
+                .iter_mut()
+                .for_each(|(samples, _)| *samples = samples.iter().copied().step_by(2).collect());
             for Career { energy, .. } in self.careers.values_mut() {
                 *energy = (0..=SAMPLES).map(|sample| energy[(2 * sample).min(SAMPLES)]).collect();
             }
@@ -83,8 +86,13 @@ impl Tape {
         self.samples_before(game.time_us.end);
         self.stats.add(log, game);
         (self.games, self.longest_us) = (self.games + 1, self.longest_us.max(game.time_us.end));
-        for (place, ((robot, tally), (samples, last))) in
-            log.header.robots.iter().zip(&game.robots).zip(&self.current).enumerate()
+        for (place, ((robot, tally), (samples, last))) in log
+            .header
+            .robots
+            .iter()
+            .zip(&game.robots)
+            .zip(&self.current)
+            .enumerate()
         {
             let debut = || Career {
                 colour: robot.colour,
@@ -95,15 +103,18 @@ impl Tape {
             let career = self.careers.entry(robot.label.clone()).or_insert_with(debut);
             let (after, total) = career.race.last().unwrap_or_default();
             career.race.push(max(after, self.games as f64 - 1.0), total);
-            career.race.push(self.games as f64, total + tally.points as f64 / 1000.0);
+            career.race.push(self.games as f64, total + tally.points.to_f64());
             career
                 .energy
                 .iter_mut()
                 .zip(samples.iter().chain(std::iter::repeat(last)))
-                .for_each(|(sample, energy)| sample.add(*energy));
-            for (&(_, victim), (damage, _)) in game.blows.range((place, 0)..(place + 1, 0)) {
-                let sum = career.hurt.entry(log.header.robots[victim].label.clone()).or_default();
-                *sum = sum.saturating_add(*damage);
+                .for_each(|(sample, energy)| sample.add(Thousandths(*energy)));
+            for (victim, blows) in game.victims_of(rebattle_engine::RobotId::at(place)) {
+                let sum = career
+                    .hurt
+                    .entry(log.header.robots[victim.index()].label.clone())
+                    .or_default();
+                *sum = sum.saturating_add(blows.damage.0);
             }
         }
     }

@@ -1,0 +1,1 @@
+//! Tidy rows: one record a row, and one value a column.

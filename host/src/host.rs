@@ -1,0 +1,257 @@
+//! This module runs the robots of a sequence: it starts them, gives them their turns, and ends them.
+
+use std::time::{Duration, Instant};
+
+use rebattle_engine::math::min;
+use rebattle_engine::{Command, HostAct, Input, Message, RobotId, Rules, limits};
+use rebattle_robots::{Note, NoteKind, Robot};
+
+use crate::answers::{Answers, Exit};
+use crate::error::HostError;
+use crate::hosting::{Clock, Hosting, Player};
+use crate::process::TurnLimits;
+use crate::program_player::ProgramPlayer;
+use crate::programs::Programs;
+
+const MICROS_PER_SECOND: f64 = 1e6;
+
+/// A greeting is what a robot is told when it is started.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Greeting {
+    /// This is the robot to start.
+    pub robot: RobotId,
+    /// These messages wait for it.
+    pub messages: Vec<Message>,
+}
+
+/// A host runs the robots of a sequence. Dropping it kills their processes.
+///
+/// The methods that wait call `keep_going` about once a millisecond, and give up when it returns false. After
+/// that, or after an error, the batches are incomplete, and no tick may be played with them.
+///
+/// A host may be moved to another thread at any time, and its robots outlive the thread that started them.
+pub struct Host {
+    rules: Rules,
+    hosting: Hosting,
+    /// This has an entry for each robot, which is `None` unless Rust code in this process plays it.
+    rust_robots: Vec<Option<Box<dyn Robot + Send>>>,
+    programs: Programs,
+    answers: Answers,
+    /// A Rust robot answers into this, which is then emptied into its batch.
+    commands: Vec<Command>,
+    last_tick: Instant,
+    /// This is the length that `take_turns` last gave for a tick.
+    tick_micros: u32,
+}
+
+impl Host {
+    /// Makes a host of players, each with its seed. No process is started yet.
+    pub fn new<'a>(players: impl IntoIterator<Item = (&'a Player, u64)>, rules: &Rules, hosting: Hosting) -> Host {
+        let mut rust_robots = Vec::new();
+        let mut program_players = Vec::new();
+        for (index, (player, seed)) in players.into_iter().enumerate() {
+            match player {
+                Player::Rust(make_robot) => rust_robots.push(Some(make_robot(seed))),
+                Player::External => rust_robots.push(None),
+                Player::Program(program) => {
+                    program_players.push(ProgramPlayer::new(RobotId::at(index), program.clone(), seed));
+                    rust_robots.push(None);
+                }
+            }
+        }
+        let answers = Answers::new(rust_robots.len());
+        Host {
+            rules: rules.clone(),
+            hosting,
+            rust_robots,
+            programs: Programs::new(program_players),
+            answers,
+            commands: Vec::new(),
+            last_tick: Instant::now(),
+            tick_micros: rules.tick_micros(),
+        }
+    }
+
+    /// Starts robots, each with the messages that greet it, and waits for their start-up.
+    pub fn start(&mut self, greetings: &[Greeting], keep_going: &mut dyn FnMut() -> bool) -> Result<(), HostError> {
+        for greeting in greetings {
+            self.answers.add_act(greeting.robot, HostAct::Started);
+            for message in &greeting.messages {
+                self.tell(greeting.robot, message);
+            }
+        }
+        let is_greeted = |robot| greetings.iter().any(|greeting| greeting.robot == robot);
+        self.programs.start(is_greeted)?;
+        self.wait_in_lockstep(keep_going)
+    }
+
+    /// Readies the host for a new game.
+    pub fn begin_game(&mut self) {
+        self.programs.begin_game();
+        self.last_tick = Instant::now();
+    }
+
+    /// Sends a robot a message of the host's own. A program gets it with the messages of its next turn.
+    pub fn tell(&mut self, robot: RobotId, message: &Message) {
+        self.answers.add_sent(robot, message);
+        if let Some(rust_robot) = &mut self.rust_robots[robot.index()] {
+            let batch = self.answers.batch_mut(robot);
+            give_turn(
+                rust_robot.as_mut(),
+                std::slice::from_ref(message),
+                &mut self.commands,
+                batch,
+            );
+        } else if let Some(player) = self.programs.player_mut(robot) {
+            player.queue(message);
+        }
+    }
+
+    /// Adds to a robot's batch for the next tick.
+    pub fn add_input(&mut self, robot: RobotId, input: Input) {
+        self.answers.batch_mut(robot).push(input);
+    }
+
+    /// Forgets the commands that the last tick has used.
+    pub fn clear_batches(&mut self) {
+        for batch in &mut self.answers.batches {
+            batch.clear();
+        }
+        self.answers.exits.clear();
+    }
+
+    /// Gives each robot its messages, which `messages` looks up by the robot's index, and gathers the answers.
+    /// Returns the next tick's length in microseconds.
+    pub fn take_turns<'a>(
+        &mut self,
+        messages: impl Fn(usize) -> &'a [Message],
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<u32, HostError> {
+        let messages_of = |robot: RobotId| messages(robot.index());
+        if self.hosting.competition {
+            let tick_seconds = f64::from(self.tick_micros) / MICROS_PER_SECOND;
+            self.programs
+                .charge_allowances(messages_of, tick_seconds, &self.rules, &mut self.answers);
+        }
+        // Programs go first, so that they work while the Rust robots do.
+        self.programs.begin_turns(messages_of);
+        self.give_rust_robots_turns(&messages);
+        match self.hosting.clock {
+            Clock::Realtime => self.tick_micros = self.wait_in_real_time(keep_going)?,
+            Clock::Lockstep if self.programs.is_empty() => {}
+            Clock::Lockstep => self.wait_in_lockstep(keep_going)?,
+        }
+        Ok(self.tick_micros)
+    }
+
+    /// Returns, for each robot, what it and the host have said since [`Host::clear_batches`]: the next tick's input.
+    pub fn batches(&self) -> &[Vec<Input>] {
+        &self.answers.batches
+    }
+
+    /// Lists the exits that are in the batches.
+    pub fn exits(&self) -> &[Exit] {
+        &self.answers.exits
+    }
+
+    /// Takes the notes that were made since the last call.
+    pub fn take_notes(&mut self) -> std::vec::Drain<'_, Note> {
+        self.answers.notes.drain(..)
+    }
+
+    /// Lists the robots that are programs and have no process.
+    pub fn stopped(&self) -> impl Iterator<Item = RobotId> {
+        self.programs.stopped()
+    }
+
+    /// Kills a robot's process.
+    pub fn stop(&mut self, robot: RobotId) {
+        if let Some(player) = self.programs.player_mut(robot) {
+            player.stop();
+        }
+    }
+
+    /// Returns the id of a robot's process, if it has one.
+    pub fn process_id(&self, robot: RobotId) -> Option<i32> {
+        self.programs.player(robot)?.process_id()
+    }
+
+    /// Sends `ExitRobot`, allows a short grace, and kills what is left. Returns what robots have printed since the last
+    /// tick.
+    pub fn finish(mut self) -> Vec<Note> {
+        self.give_rust_robots_turns(|_| &[Message::ExitRobot]);
+        self.programs.ask_to_exit(&mut self.answers);
+        farewells(&self.answers.batches)
+    }
+
+    /// Gives a turn to each Rust robot that has messages.
+    #[inline]
+    fn give_rust_robots_turns<'a>(&mut self, messages: impl Fn(usize) -> &'a [Message]) {
+        let robots_and_batches = self.rust_robots.iter_mut().zip(&mut self.answers.batches);
+        for (index, (robot, batch)) in robots_and_batches.enumerate() {
+            let messages = messages(index);
+            if let Some(robot) = robot
+                && !messages.is_empty()
+            {
+                give_turn(robot.as_mut(), messages, &mut self.commands, batch);
+            }
+        }
+    }
+
+    fn turn_limits(&self) -> TurnLimits {
+        TurnLimits {
+            tick: Duration::from_secs_f64(self.rules.update_interval),
+            startup: Duration::from_secs_f64(self.rules.startup_time),
+            competition: self.hosting.competition,
+            unlimited: self.hosting.unlimited,
+        }
+    }
+
+    fn wait_in_lockstep(&mut self, keep_going: &mut dyn FnMut() -> bool) -> Result<(), HostError> {
+        let turn_limits = self.turn_limits();
+        self.programs
+            .wait_for_turns_to_end(&turn_limits, &mut self.answers, keep_going)
+    }
+
+    /// Waits until the next tick is due, and ends all turns. Returns that tick's length in microseconds.
+    fn wait_in_real_time(&mut self, keep_going: &mut dyn FnMut() -> bool) -> Result<u32, HostError> {
+        let due = self.last_tick + Duration::from_secs_f64(self.rules.update_interval / self.rules.timescale);
+        self.programs.drain_until(due, keep_going);
+        let turn_limits = self.turn_limits();
+        self.programs.end_turns_now(&turn_limits, &mut self.answers)?;
+
+        let now = Instant::now();
+        let elapsed = now - self.last_tick;
+        self.last_tick = now;
+        let tick_seconds = min(elapsed.as_secs_f64() * self.rules.timescale, self.rules.max_timestep);
+        let tick_micros = (tick_seconds * MICROS_PER_SECOND) as u32;
+        Ok(tick_micros.clamp(1, limits::TICK_MICROS))
+    }
+}
+
+/// Gives a Rust robot its messages, and adds its answers to its batch. `commands` is empty before and after.
+#[inline]
+fn give_turn(robot: &mut dyn Robot, messages: &[Message], commands: &mut Vec<Command>, batch: &mut Vec<Input>) {
+    robot.take_turn(messages, commands);
+    if !commands.is_empty() {
+        batch.extend(commands.drain(..).map(Input::Command));
+    }
+}
+
+/// Makes a note of all that is printed in batches that no tick will use.
+fn farewells(batches: &[Vec<Input>]) -> Vec<Note> {
+    let mut notes = Vec::new();
+    for (index, batch) in batches.iter().enumerate() {
+        let robot = RobotId::at(index);
+        for command in batch.iter().filter_map(Input::command) {
+            if matches!(command, Command::Print(_) | Command::Debug(_)) {
+                notes.push(Note {
+                    robot,
+                    kind: NoteKind::Farewell,
+                    text: command.to_string().into(),
+                });
+            }
+        }
+    }
+    notes
+}
