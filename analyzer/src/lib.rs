@@ -41,3 +41,8 @@ pub mod verify;
 pub mod words;
 
 pub use error::{Error, Result};
+
+/// This makes the examples of the manual's page on the crates run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/crates.md")]
+struct ManualExamples;
