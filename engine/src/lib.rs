@@ -15,30 +15,33 @@
 //! assert!(game.state().robots[0].velocity().length() > 0.0);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! To read the source, start with `tick/`, which has the rules of the game in the order of a tick. The rules ask
+//! `collision/` what touches what, and its indexes, caches and vector instructions never change an answer.
 
 // The tests' generator of random games is also used from outside the crate.
 #[cfg(test)]
 extern crate self as rebattle_engine;
 
 mod arena;
+mod collision;
 mod command;
 mod digest;
+mod dispatch;
 mod event;
 pub mod fields;
 mod game;
-mod index;
 mod input;
 pub mod invariants;
-mod leeway;
 pub mod limits;
 pub mod math;
 mod message;
+mod output;
 pub mod random;
 mod rules;
 mod start;
 mod state;
 mod state_check;
-mod sweep;
 #[cfg(test)]
 mod tests;
 pub mod text;
@@ -60,5 +63,6 @@ pub use state_check::StateError;
 pub use verb::{Arguments, VERBS, Verb};
 pub use world::World;
 
-/// What a tick computes. Raise it with every change that moves one bit of a state, a message, an event or a digest.
+/// This numbers what a tick computes. Raise it with every change that moves one bit of a state, a message, an event or
+/// a digest.
 pub const PHYSICS_VERSION: u32 = 2;

@@ -1,38 +1,52 @@
-//! Where robots start: at random, or on the points of a layout.
+//! This module decides where robots start: at random, or on the points of a layout.
 
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use crate::game::Game;
-use crate::math::{Vec2, vec2};
+use crate::math::Vec2;
 use crate::message::Object;
 use crate::random::{Purpose, Stream};
-use crate::state::{GameProgress, Robot, State};
+use crate::state::{Robot, State};
 use crate::world::World;
 
-/// How many places are tried for one robot.
+/// This many random positions are tried for one robot.
 const ATTEMPTS: usize = 10_000;
 
-/// An arena's start points, and the layouts made of them. Points are counted from 0 here, and from 1 in files.
+/// These are an arena's start points, and the layouts made of them. Points are counted from 0 here, and from 1 in files.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Starts {
-    /// In the units of the arena's file.
+    /// The points are in the units of the arena's file.
     pub points: Vec<Vec2>,
-    /// The points that a search for layouts leaves unused.
+    /// A search for layouts leaves these points unused.
     pub exclude: Vec<usize>,
-    /// Pairs of neighbouring points, if they are not to be derived.
+    /// These are the pairs of neighbouring points. With `None`, they are derived.
     pub neighbours: Option<Vec<[usize; 2]>>,
-    /// For a number of robots, the sets of that many points from which a game draws one.
+    /// For a number of robots, this has the sets of that many points from which a game draws one.
     pub layouts: BTreeMap<usize, Vec<Vec<usize>>>,
 }
 
-/// The layout that a game drew, and how its points were dealt out.
+impl Starts {
+    /// Draws a layout and deals out its points, if there is a layout for this many robots.
+    fn deal(&self, robots: usize, stream: &mut Stream) -> Option<Deal> {
+        let layouts = self.layouts.get(&robots)?;
+        if layouts.is_empty() {
+            return None;
+        }
+        let layout = stream.below(layouts.len());
+        let mut points = layouts[layout].clone();
+        stream.shuffle(&mut points);
+        Some(Deal { layout, points })
+    }
+}
+
+/// A deal is the layout that a game drew, and the way in which its points were dealt out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Deal {
-    /// Its place among the layouts for this number of robots.
+    /// This is the layout's index among those for this number of robots.
     pub layout: usize,
-    /// Each robot's point.
+    /// This has each robot's point.
     pub points: Vec<usize>,
 }
 
@@ -40,9 +54,9 @@ pub struct Deal {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("no room for robot {} of {robots}; expected a larger floor inside the boundary, or fewer robots", placed + 1)]
 pub struct NoRoom {
-    /// How many found a place.
+    /// This many robots found room.
     pub placed: usize,
-    /// How many there are.
+    /// The game has this many robots.
     pub robots: usize,
 }
 
@@ -59,12 +73,12 @@ pub enum StartPointError {
 }
 
 impl World {
-    /// The radius of the disc that a starting robot needs to itself.
+    /// Returns the radius of the disc that a starting robot needs to itself.
     pub fn start_size(&self) -> f64 {
         1.2 * self.rules().robot_radius
     }
 
-    /// Says why no robot can start on a point, given in the units of the arena's file.
+    /// Checks that a robot can start on a point, which is given in the units of the arena's file.
     pub fn check_start_point(&self, point: Vec2) -> Result<(), StartPointError> {
         let point = point * self.arena().scale;
         if !self.arena().boundary.contains(point) || self.is_outside(point) {
@@ -78,7 +92,8 @@ impl World {
 }
 
 impl Game {
-    /// A game before tick 0, with its robots placed by the seed: on a layout for their number if `starts` has one.
+    /// Returns a game before tick 0, with its robots placed by the seed. They are on a layout if `starts` has one for
+    /// their number, and the deal then says how.
     pub fn place(
         world: Arc<World>,
         robots: usize,
@@ -86,51 +101,31 @@ impl Game {
         starts: Option<&Starts>,
     ) -> Result<(Game, Option<Deal>), NoRoom> {
         let mut stream = Stream::new(seed, Purpose::Placement);
-        let layouts = starts
-            .and_then(|starts| starts.layouts.get(&robots))
-            .filter(|layouts| !layouts.is_empty());
-        let deal = layouts.map(|layouts| {
-            let layout = stream.below(layouts.len());
-            let mut points = layouts[layout].clone();
-            stream.shuffle(&mut points);
-            Deal { layout, points }
-        });
-        let (size, scale, energy) = (world.start_size(), world.arena().scale, world.rules().start_energy);
-        let mut game = Game::unchecked(
-            world,
-            State {
-                game: GameProgress {
-                    seed,
-                    ..GameProgress::default()
-                },
-                ..State::default()
-            },
-        );
+        let deal = starts.and_then(|starts| starts.deal(robots, &mut stream));
+        let radius = world.start_size();
+        // The robots are added to an empty game, which can say whether the next one has room.
+        let mut empty_game = Game::unchecked(world.clone(), State::default());
+        let simulation = empty_game.simulation.get_mut();
         for placed in 0..robots {
-            let centre = match deal.as_ref().zip(starts) {
-                Some((deal, starts)) => {
-                    Some(starts.points[deal.points[placed]] * scale).filter(|at| game.has_room(*at, size))
+            let no_room = NoRoom { placed, robots };
+            let centre = if let Some(deal) = &deal
+                && let Some(starts) = starts
+            {
+                let point = starts.points[deal.points[placed]] * world.arena().scale;
+                if !simulation.has_room(point, radius) {
+                    return Err(no_room);
                 }
-                None => game.find_room(&mut stream, size, ATTEMPTS),
+                point
+            } else {
+                simulation.find_room(&mut stream, radius, ATTEMPTS).ok_or(no_room)?
             };
-            let centre = centre.ok_or(NoRoom { placed, robots })?;
-            game.state
-                .robots
-                .push(Robot::new(centre, stream.between(0.0, TAU), energy));
-            game.bodies.push(Object::Robot, centre);
+            let heading = stream.between(0.0, TAU);
+            let robot = Robot::new(centre, heading, world.rules().start_energy);
+            simulation.state.robots.push(robot);
+            simulation.collisions.add(Object::Robot, centre);
         }
-        Ok((Game::unchecked(game.world, game.state), deal))
-    }
-
-    /// The first of some uniform places in the boundary that has room for a disc.
-    pub(crate) fn find_room(&self, stream: &mut Stream, size: f64, attempts: usize) -> Option<Vec2> {
-        let area = self.world.arena().boundary;
-        let place = |_| {
-            vec2(
-                stream.between(area.low.x, area.high.x),
-                stream.between(area.low.y, area.high.y),
-            )
-        };
-        (0..attempts).map(place).find(|place| self.has_room(*place, size))
+        let mut state = std::mem::take(&mut simulation.state);
+        state.game.seed = seed;
+        Ok((Game::unchecked(world, state), deal))
     }
 }

@@ -79,7 +79,7 @@ impl Line {
     }
 
     #[inline(always)]
-    fn time(&self, course: Course, disc_radius: f64) -> Option<f64> {
+    fn contact_time(&self, course: Course, disc_radius: f64) -> Option<f64> {
         let offset = self.offset(course.from);
         let drift = self.along.cross(course.velocity);
         let is_receding = offset * drift >= 0.0;
@@ -137,7 +137,7 @@ impl Arc {
     }
 
     #[inline(always)]
-    fn time(&self, course: Course, disc_radius: f64) -> Option<f64> {
+    fn contact_time(&self, course: Course, disc_radius: f64) -> Option<f64> {
         if self.is_outside(course.from) {
             let time = disc_time(self.centre, self.outer + disc_radius, course)?;
             if self.spans(course.position_at(time)) {
@@ -153,12 +153,12 @@ impl Arc {
 impl Shape {
     /// Returns the time at which the disc first touches the wall. The velocity must not be zero.
     #[inline(always)]
-    pub(crate) fn time(&self, course: Course, disc_radius: f64) -> Option<f64> {
+    pub(crate) fn contact_time(&self, course: Course, disc_radius: f64) -> Option<f64> {
         match self {
             Shape::InnerCircle { centre, radius } => exit_time(*centre, radius - disc_radius, course),
             Shape::Disc { centre, radius } => disc_time(*centre, radius + disc_radius, course),
-            Shape::Line(line) => line.time(course, disc_radius),
-            Shape::Arc(arc) => arc.time(course, disc_radius),
+            Shape::Line(line) => line.contact_time(course, disc_radius),
+            Shape::Arc(arc) => arc.contact_time(course, disc_radius),
         }
     }
 
@@ -175,14 +175,14 @@ impl Shape {
 
     /// Returns how far a disc can go along a unit vector while its [`Shape::clearance`] is above its radius.
     #[inline(always)]
-    pub(crate) fn free_way(&self, from: Vec2, direction: Vec2, disc_radius: f64) -> f64 {
+    pub(crate) fn clear_distance(&self, from: Vec2, direction: Vec2, disc_radius: f64) -> f64 {
         let clearance = self.clearance(from) - disc_radius;
         if clearance <= 0.0 {
             return 0.0;
         }
         let course = Course::ray(from, direction);
         let distance = match self {
-            Shape::InnerCircle { .. } | Shape::Disc { .. } => self.time(course, disc_radius),
+            Shape::InnerCircle { .. } | Shape::Disc { .. } => self.contact_time(course, disc_radius),
             Shape::Line(line) => Some(clearance / line.along.cross(direction).abs()),
             Shape::Arc(arc) if arc.is_outside(from) => disc_time(arc.centre, arc.outer + disc_radius, course),
             Shape::Arc(arc) => exit_time(arc.centre, arc.inner - disc_radius, course),

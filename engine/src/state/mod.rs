@@ -31,7 +31,7 @@ pub struct State {
 
 impl State {
     /// Returns the robots' indexes, in the order in which the robots act.
-    pub fn seats(&self) -> impl Iterator<Item = usize> + use<> {
+    pub fn acting_order(&self) -> impl Iterator<Item = usize> + use<> {
         let first = self.game.seat_shift as usize;
         let count = self.robots.len();
         (first..first + count).map(move |index| if index < count { index } else { index - count })

@@ -31,6 +31,13 @@ impl Shot {
         vec2(self.x, self.y)
     }
 
+    /// Sets `x` and `y`.
+    #[inline]
+    pub(crate) fn set_centre(&mut self, centre: Vec2) {
+        self.x = centre.x;
+        self.y = centre.y;
+    }
+
     /// Returns `vx` and `vy` as a vector.
     #[inline]
     pub fn velocity(&self) -> Vec2 {

@@ -1,23 +1,28 @@
-//! The steps of a tick, in the order in which `Game::step` takes them.
+//! This module has the rules of the game. A tick goes like this, as in `docs/rules.md`:
+//!
+//! 1. Each living robot's commands are obeyed: `commands.rs`, with `rotation.rs` and `firing.rs`.
+//! 2. Shots fly: `shots.rs`.
+//! 3. Each robot rotates, saves up shot energy, looks, speeds up and moves: `robots.rs`, with `sensors.rs` and
+//!    `motion.rs`.
+//! 4. Robots with no energy left die, and the game may end: `score.rs`.
+//! 5. A cookie or a mine may appear: `items.rs`.
+//!
+//! `order.rs` takes steps 2 to 5 in turn. What touches what is left to [`Collisions`](crate::collision::Collisions).
+//! A reader of the rules can ignore the few `#[inline(always)]` here, which `dispatch.rs` explains.
 
 mod commands;
-mod turning;
-
-mod shots;
-
-mod robots;
-
-mod motion;
-
-mod score;
-
+mod energy;
+mod firing;
 mod items;
+mod motion;
+mod order;
+mod parts;
+mod robots;
+mod room;
+mod rotation;
+mod score;
+mod sensors;
+mod shots;
+mod simulation;
 
-pub(crate) use robots::Outlook;
-
-/// Runs a step that most moves don't need in a function of its own, with the same vector instructions. Inlined, it
-/// would take the registers of the loop that calls it.
-#[inline(never)]
-fn out_of_line<S: fearless_simd::Simd>(simd: S, step: impl FnOnce()) {
-    simd.vectorize(step)
-}
+pub(crate) use simulation::Simulation;

@@ -1,183 +1,180 @@
-//! Moving a robot, and what it runs into.
+//! This module has the rules for moving a robot, and for what it runs into.
 
 use std::hint::select_unpredictable;
 
-use fearless_simd::Simd;
-
-use super::out_of_line;
+use super::simulation::Simulation;
+use crate::collision::{Collisions, Contact, ObjectRef};
 use crate::event::{Event, EventKind};
-use crate::game::Game;
-use crate::index::Body;
-use crate::leeway::Room;
 use crate::math::{Vec2, max, wrap};
-use crate::message::{Message, Object};
-use crate::state::RobotId;
-use crate::sweep::Sweep;
+use crate::message::Object;
+use crate::rules::Rules;
+use crate::state::{Robot, RobotId};
 
-/// After this many sweeps in a tick, a robot advances a little whatever is in the way, to get out of a corner.
-const PATIENT_SWEEPS: u32 = 10;
+/// After this many contacts in a tick, a robot advances a little whatever is in the way, to get out of a corner.
+const CONTACTS_BEFORE_FORCING: u32 = 10;
 /// After this many, it stays where it is.
-const MOST_SWEEPS: u32 = 65;
-/// Walls with a bounce above 1 would otherwise speed a robot up without bound.
+const MOST_CONTACTS: u32 = 65;
+/// No bounce leaves a robot faster than this. Walls with a bounce above 1 would otherwise speed it up without bound.
 const TOP_BOUNCE_SPEED: f64 = 1000.0;
+/// A component of a velocity that is smaller than this becomes zero. A parked robot's speed would otherwise decay into
+/// subnormal numbers, on which CPUs are a hundred times slower.
+const LEAST_SPEED: f64 = 1e-100;
 
-/// The side of a robot that meets something.
-pub(super) struct Material {
+/// A material describes the side of a robot that meets something.
+struct Material {
     bounce: f64,
     hardness: f64,
     protection: f64,
 }
 
-impl Game {
+impl Material {
+    /// Returns the material at an angle from a robot's heading.
+    fn at(rules: &Rules, angle: f64) -> Material {
+        let front = Material {
+            bounce: rules.front_bounce,
+            hardness: rules.front_hardness,
+            protection: rules.front_protection,
+        };
+        let elsewhere = Material {
+            bounce: rules.robot_bounce,
+            hardness: rules.robot_hardness,
+            protection: rules.robot_protection,
+        };
+        let is_front = wrap(angle).abs() < rules.front_size / 2.0;
+        // With an `if`, the CPU would find a wrong guess out only after the long wait for the angle.
+        select_unpredictable(is_front, front, elsewhere)
+    }
+
+    /// Returns the energy that a change of velocity costs a robot on this side. It is negative for a bounce above 1.
+    fn injury(&self, rules: &Rules, kick: Vec2, bounce: f64, other_hardness: f64) -> f64 {
+        let kinetic = 0.5 * rules.robot_mass * kick.dot(kick);
+        kinetic * 0.5 * (self.hardness + other_hardness) * (1.0 - bounce) * (1.0 - self.protection)
+    }
+}
+
+impl Robot {
+    pub(super) fn set_velocity(&mut self, velocity: Vec2) {
+        let settled = |speed: f64| if speed.abs() < LEAST_SPEED { 0.0 } else { speed };
+        self.vx = settled(velocity.x);
+        self.vy = settled(velocity.y);
+    }
+}
+
+impl<C: Collisions + ?Sized> Simulation<C> {
+    /// Moves a robot at its velocity for `dt`.
     #[inline(always)]
-    pub(super) fn move_robot<S: Simd>(&mut self, simd: S, index: usize, dt: f64) {
-        let (body, sweep) = (Body::new(Object::Robot, index), self.drift(index, dt));
-        let room = &self.rooms[index];
-        if room
-            .first_wall(&self.world, sweep)
-            .is_some_and(|wall| wall.body == Body::NONE)
-            && self
-                .bodies
-                .glide(simd, body, room.area(sweep.from, sweep.velocity * dt), sweep.end())
-        {
-            self.state.robots[index].set_centre(sweep.end());
-        } else {
-            out_of_line(
-                simd,
-                #[inline(always)]
-                move || self.move_with_care(simd, index, dt),
-            );
+    pub(super) fn move_robot(&mut self, index: usize, dt: f64) {
+        if let Some(contact) = self.collisions.advance_robot(&mut self.state, index, dt) {
+            self.move_through_contacts(index, contact, dt);
         }
     }
 
-    #[inline(always)]
-    fn drift(&self, index: usize, within: f64) -> Sweep {
-        let robot = &self.state.robots[index];
-        Sweep {
-            from: robot.centre(),
-            velocity: robot.velocity(),
-            size: self.world.rules().robot_radius,
-            within,
-        }
-    }
-
-    #[inline(always)]
-    fn move_with_care<S: Simd>(&mut self, simd: S, index: usize, dt: f64) {
-        let (body, epsilon, mut left) = (Body::new(Object::Robot, index), dt / 50.0, dt);
-        for sweeps in 0..MOST_SWEEPS {
-            let sweep = self.drift(index, left);
-            let wall;
-            match self.rooms[index].first_wall(&self.world, sweep) {
-                Some(contact) => wall = contact,
-                None => (wall, self.rooms[index]) = Room::survey(simd, &self.world, sweep),
-            }
-            let Some(contact) = self.sweep(simd, sweep, wall, body) else {
-                self.state.robots[index].set_centre(sweep.end());
-                break;
-            };
-            let time = if sweeps < PATIENT_SWEEPS {
+    /// Moves a robot from one contact to the next, until the tick is over, it meets another robot, or it dies.
+    fn move_through_contacts(&mut self, index: usize, first_contact: Contact, dt: f64) {
+        let nudge = dt / 50.0;
+        let mut time_left = dt;
+        let mut contact = first_contact;
+        for contacts in 1..=MOST_CONTACTS {
+            let time = if contacts <= CONTACTS_BEFORE_FORCING {
                 contact.time
             } else {
-                max(contact.time, epsilon)
+                max(contact.time, nudge)
             };
-            self.state.robots[index].set_centre(Sweep { within: time, ..sweep }.end());
-            left -= time;
-            self.run_into(index, contact.body, epsilon);
-            if contact.body.kind() == Object::Robot || !self.state.robots[index].is_alive() || left <= 0.0 {
+            let robot = &mut self.state.robots[index];
+            robot.set_centre(robot.centre() + robot.velocity() * time);
+            time_left -= time;
+            self.run_into(index, contact.object, nudge);
+
+            let is_stopped = contact.object.kind() == Object::Robot || !self.state.robots[index].is_alive();
+            if is_stopped || time_left <= 0.0 || contacts == MOST_CONTACTS {
                 break;
             }
-        }
-        // Nothing else has looked for it meanwhile.
-        self.bodies.move_to(simd, body, self.state.robots[index].centre());
-    }
-
-    #[inline(always)]
-    fn run_into(&mut self, index: usize, other: Body, nudge: f64) {
-        let (kind, change) = match other.kind() {
-            Object::Wall => return self.bounce_off_wall(index, other.index(), nudge),
-            Object::Robot => return self.bounce_off_robot(index, other.index()),
-            Object::Shot => {
-                self.bodies.remove(other);
-                return self.strike(&{ self.state.shots[other.index()] }, Body::new(Object::Robot, index));
+            match self.collisions.resume_robot(&mut self.state, index, time_left) {
+                Some(next_contact) => contact = next_contact,
+                None => return,
             }
-            Object::Cookie => (EventKind::CookieEaten, self.state.cookies[other.index()].energy),
-            Object::Mine => (EventKind::MineHit, -self.state.mines[other.index()].energy),
-        };
-        self.bodies.remove(other);
-        self.report_collision(
-            index,
-            other.kind(),
-            self.centre(other) - self.state.robots[index].centre(),
-        );
-        self.change_energy(Event::of(kind, index), change);
+        }
+        // Nothing else has looked for the robot meanwhile, so once is enough.
+        self.collisions.robot_moved(index, self.state.robots[index].centre());
     }
 
-    #[inline(always)]
-    fn bounce_off_wall(&mut self, index: usize, wall: usize, nudge: f64) {
-        let (wall, robot) = (&self.world.arena().walls[wall], &self.state.robots[index]);
-        let (centre, velocity, wall_bounce, wall_hardness) =
-            (robot.centre(), robot.velocity(), wall.bounce, wall.hardness);
-        let normal = wall.shape.normal(centre);
-        let material = self.report_collision(index, Object::Wall, -normal);
-        let bounce = material.bounce * wall_bounce;
-        let kick = normal * (-(1.0 + bounce) * velocity.dot(normal));
-        let (mut after, robot) = (velocity + kick, &mut self.state.robots[index]);
-        if after.dot(after) > TOP_BOUNCE_SPEED * TOP_BOUNCE_SPEED {
-            after = after * (TOP_BOUNCE_SPEED / after.length());
+    fn run_into(&mut self, index: usize, other: ObjectRef, nudge: f64) {
+        match other.kind() {
+            Object::Wall => self.bounce_off_wall(index, other.index(), nudge),
+            Object::Robot => self.bounce_off_robot(index, other.index()),
+            Object::Shot => {
+                self.collisions.remove(other);
+                self.strike_robot(self.state.shots[other.index()], index);
+            }
+            Object::Cookie => {
+                self.pick_up(index, other);
+                let energy = self.state.cookies[other.index()].energy;
+                self.change_energy(Event::of(EventKind::CookieEaten, index), energy);
+            }
+            Object::Mine => {
+                self.pick_up(index, other);
+                let energy = self.state.mines[other.index()].energy;
+                self.change_energy(Event::of(EventKind::MineHit, index), -energy);
+            }
         }
-        robot.set_velocity(after);
+    }
+
+    /// Takes a cookie or a mine out of the arena, and tells the robot that ran into it.
+    fn pick_up(&mut self, index: usize, item: ObjectRef) {
+        self.collisions.remove(item);
+        let towards = item.centre(&self.state) - self.state.robots[index].centre();
+        self.report_collision(index, item.kind(), towards);
+    }
+
+    /// Bounces a robot off a wall, and moves it away from the wall by `nudge`.
+    fn bounce_off_wall(&mut self, index: usize, wall: usize, nudge: f64) {
+        let centre = self.state.robots[index].centre();
+        let normal = self.world.arena().walls[wall].shape.normal(centre);
+        let angle = self.report_collision(index, Object::Wall, -normal);
+
+        let rules = self.world.rules();
+        let wall = &self.world.arena().walls[wall];
+        let robot = &mut self.state.robots[index];
+        let material = Material::at(rules, angle);
+        let bounce = material.bounce * wall.bounce;
+        let kick = normal * (-(1.0 + bounce) * robot.velocity().dot(normal));
+        let mut velocity = robot.velocity() + kick;
+        if velocity.dot(velocity) > TOP_BOUNCE_SPEED * TOP_BOUNCE_SPEED {
+            velocity = velocity * (TOP_BOUNCE_SPEED / velocity.length());
+        }
+        robot.set_velocity(velocity);
         robot.set_centre(centre + normal * nudge);
-        let injury = self.injury(kick, bounce, &material, wall_hardness);
+        let injury = material.injury(rules, kick, bounce, wall.hardness);
         self.change_energy(Event::of(EventKind::WallCollision, index), -injury);
     }
 
+    /// Bounces two robots off each other. They have the same mass, so they get opposite kicks.
     fn bounce_off_robot(&mut self, mover: usize, struck: usize) {
-        let (a, b) = (&self.state.robots[mover], &self.state.robots[struck]);
-        let (line, closing) = ((b.centre() - a.centre()).unit(), b.velocity() - a.velocity());
-        let sides = [
-            self.report_collision(mover, Object::Robot, line),
-            self.report_collision(struck, Object::Robot, -line),
-        ];
-        let bounce = sides[0].bounce * sides[1].bounce;
-        let kick = line * ((1.0 + bounce) / 2.0 * closing.dot(line));
-        for (index, other, kick, own, met) in [
-            (mover, struck, kick, &sides[0], &sides[1]),
-            (struck, mover, -kick, &sides[1], &sides[0]),
-        ] {
-            let robot = &mut self.state.robots[index];
-            robot.set_velocity(robot.velocity() + kick);
-            let event = Event {
-                by: Some(RobotId::at(other)),
-                ..Event::of(EventKind::RobotCollision, index)
-            };
-            self.change_energy(event, -self.injury(kick, bounce, own, met.hardness));
-        }
+        let robots = &self.state.robots;
+        let towards_struck = (robots[struck].centre() - robots[mover].centre()).unit();
+        let relative_velocity = robots[struck].velocity() - robots[mover].velocity();
+        let mover_angle = self.report_collision(mover, Object::Robot, towards_struck);
+        let struck_angle = self.report_collision(struck, Object::Robot, -towards_struck);
+
+        let rules = self.world.rules();
+        let mover_side = Material::at(rules, mover_angle);
+        let struck_side = Material::at(rules, struck_angle);
+        let bounce = mover_side.bounce * struck_side.bounce;
+        let kick = towards_struck * ((1.0 + bounce) / 2.0 * relative_velocity.dot(towards_struck));
+        let mover_injury = mover_side.injury(rules, kick, bounce, struck_side.hardness);
+        let struck_injury = struck_side.injury(rules, -kick, bounce, mover_side.hardness);
+        self.take_blow(mover, struck, kick, mover_injury);
+        self.take_blow(struck, mover, -kick, struck_injury);
     }
 
-    /// The energy that a change of velocity costs. It is negative for a bounce above 1.
-    fn injury(&self, kick: Vec2, bounce: f64, own: &Material, other_hardness: f64) -> f64 {
-        let kinetic = 0.5 * self.world.rules().robot_mass * kick.dot(kick);
-        kinetic * 0.5 * (own.hardness + other_hardness) * (1.0 - bounce) * (1.0 - own.protection)
-    }
-
-    /// Tells a robot that it has met something that lies `towards`, and returns the side that met it.
-    #[inline(always)]
-    pub(super) fn report_collision(&mut self, index: usize, object: Object, towards: Vec2) -> Material {
-        let (rules, angle) = (self.world.rules(), towards.bearing() - self.state.robots[index].heading);
-        self.output.send(index, Message::Collision { object, angle });
-        // A wrong guess at this would only be found out after the long wait for the angle.
-        select_unpredictable(
-            wrap(angle).abs() < rules.front_size / 2.0,
-            Material {
-                bounce: rules.front_bounce,
-                hardness: rules.front_hardness,
-                protection: rules.front_protection,
-            },
-            Material {
-                bounce: rules.robot_bounce,
-                hardness: rules.robot_hardness,
-                protection: rules.robot_protection,
-            },
-        )
+    /// Applies one robot's share of its collision with the `other`.
+    fn take_blow(&mut self, index: usize, other: usize, kick: Vec2, injury: f64) {
+        let robot = &mut self.state.robots[index];
+        robot.set_velocity(robot.velocity() + kick);
+        let collision = Event {
+            by: Some(RobotId::at(other)),
+            ..Event::of(EventKind::RobotCollision, index)
+        };
+        self.change_energy(collision, -injury);
     }
 }

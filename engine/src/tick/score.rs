@@ -1,57 +1,71 @@
-//! Energy and, as steps 4 and 5, deaths, points and the end of the game.
+//! This module has step 4 of a tick: deaths, points and the end of the game.
 
+use super::simulation::Simulation;
+use crate::collision::{Collisions, ObjectRef};
 use crate::event::{Event, EventKind};
-use crate::game::Game;
-use crate::index::Body;
-use crate::math::{min, rint};
-use crate::message::{Message, Object};
+use crate::math::rint;
+use crate::message::Message;
 use crate::rules::Scoring;
 use crate::state::{Life, Phase};
 
-impl Game {
-    /// The only way in which a robot's energy changes, so that the events add up to it.
-    #[inline(always)]
-    pub(super) fn change_energy(&mut self, event: Event, change: f64) {
-        let victim = event.robot.expect("energy belongs to a robot");
-        let robot = &mut self.state.robots[victim.index()];
-        let energy = min(robot.energy + change, self.world.rules().max_energy);
-        self.output.record(Event {
-            change: energy - robot.energy,
-            energy,
-            ..event
-        });
-        robot.energy = energy;
-        if energy <= 0.0 && robot.is_alive() {
-            (robot.life, robot.killer) = (Life::Dying, event.by.filter(|by| *by != victim));
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn count_the_dead(&mut self) {
-        let mut dead = 0;
-        for &index in &self.seated {
+impl<C: Collisions + ?Sized> Simulation<C> {
+    /// Tells the living their energy, and takes the dying out of the game.
+    pub(super) fn settle_deaths(&mut self) {
+        let mut deaths = 0;
+        for &index in &self.acting {
             let robot = &self.state.robots[index];
             if robot.is_alive() {
-                self.output
-                    .send(index, Message::Energy(robot.energy_level(self.world.rules())));
+                let level = robot.energy_level(self.world.rules());
+                self.output.send(index, Message::Energy(level));
             } else {
-                dead += 1;
+                deaths += 1;
             }
         }
-        if dead > 0 {
-            self.bury(dead);
+        if deaths > 0 {
+            self.score_deaths(deaths);
         }
     }
 
-    #[cold]
-    fn bury(&mut self, dead: usize) {
-        let (robots, scoring) = (&mut self.state.robots, self.world.rules().scoring);
-        let left = self.seated.len() - dead;
-        let (fallen, shared) = ((robots.len() - left) as f64, (dead - 1) as f64 / 2.0);
+    /// Gives out the points for this tick's deaths, and removes the dying.
+    fn score_deaths(&mut self, deaths: usize) {
+        let scoring = self.world.rules().scoring;
+        let survivors = self.acting.len() - deaths;
+        let dead_so_far = (self.state.robots.len() - survivors) as f64;
+        // Robots that die in the same tick count as half before and half after each other.
+        let half_of_others = (deaths - 1) as f64 / 2.0;
         // Kills come first, so that a robot which dies as it kills leaves with that point.
-        for &index in &self.seated {
-            if let (Scoring::Kills, Some(killer)) = (scoring, robots[index].killer) {
-                let points = &mut robots[killer.index()].points;
+        if scoring == Scoring::Kills {
+            self.score_kills();
+        }
+        for rank in 0..self.acting.len() {
+            let index = self.acting[rank];
+            let robot = &mut self.state.robots[index];
+            robot.points = match scoring {
+                Scoring::Survival if robot.is_alive() => dead_so_far + 1.0,
+                Scoring::Survival => dead_so_far - half_of_others,
+                Scoring::Kills if robot.is_alive() => robot.points,
+                Scoring::Kills => robot.points + half_of_others,
+            };
+            if robot.is_alive() {
+                self.output.send(index, Message::RobotsLeft(survivors as u32));
+            } else {
+                self.remove_robot(index);
+            }
+        }
+        self.acting.retain(|&index| self.state.robots[index].is_alive());
+        if scoring == Scoring::Survival && survivors > 0 {
+            self.output.record(Event {
+                value: dead_so_far + 1.0,
+                ..Event::new(EventKind::Points, None)
+            });
+        }
+    }
+
+    /// Gives a point for each fatal blow of this tick.
+    fn score_kills(&mut self) {
+        for &index in &self.acting {
+            if let Some(killer) = self.state.robots[index].killer {
+                let points = &mut self.state.robots[killer.index()].points;
                 *points += 1.0;
                 self.output.record(Event {
                     value: *points,
@@ -59,43 +73,28 @@ impl Game {
                 });
             }
         }
-        for &index in &self.seated {
-            let robot = &mut robots[index];
-            robot.points = match (scoring, robot.is_alive()) {
-                (Scoring::Survival, true) => fallen + 1.0,
-                (Scoring::Survival, false) => fallen - shared,
-                (Scoring::Kills, true) => robot.points,
-                (Scoring::Kills, false) => robot.points + shared,
-            };
-            if robot.is_alive() {
-                self.output.send(index, Message::RobotsLeft(left as u32));
-            } else {
-                robot.life = Life::Gone;
-                self.bodies.remove(Body::new(Object::Robot, index));
-                self.output.send(index, Message::Dead);
-                self.output.record(Event {
-                    by: robot.killer,
-                    value: robot.points,
-                    ..Event::of(EventKind::Death, index)
-                });
-            }
-        }
-        self.seated.retain(|&index| robots[index].is_alive());
-        if scoring == Scoring::Survival && left > 0 {
-            self.output.record(Event {
-                value: fallen + 1.0,
-                ..Event::new(EventKind::Points, None)
-            });
-        }
     }
 
-    #[inline(always)]
-    pub(crate) fn finish_if_decided(&mut self) -> bool {
-        if self.seated.len() >= 2 && (self.state.game.time_us as f64) < rint(self.world.rules().timeout * 1e6) {
-            return false;
-        }
+    fn remove_robot(&mut self, index: usize) {
+        let robot = &mut self.state.robots[index];
+        robot.life = Life::Gone;
+        self.collisions.remove(ObjectRef::robot(index));
+        self.output.send(index, Message::Dead);
+        self.output.record(Event {
+            by: robot.killer,
+            value: robot.points,
+            ..Event::of(EventKind::Death, index)
+        });
+    }
+
+    /// Returns whether at most one robot is left, or the time is up.
+    pub(super) fn is_decided(&self) -> bool {
+        self.acting.len() < 2 || self.state.game.time_us as f64 >= rint(self.world.rules().timeout * 1e6)
+    }
+
+    pub(super) fn finish_game(&mut self) {
         self.state.game.phase = Phase::Over;
-        for &index in &self.seated {
+        for &index in &self.acting {
             self.output.send(index, Message::Dead);
             self.output.send(index, Message::GameFinishes);
             self.output.record(Event {
@@ -103,6 +102,5 @@ impl Game {
                 ..Event::of(EventKind::Survival, index)
             });
         }
-        true
     }
 }
