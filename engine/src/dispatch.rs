@@ -3,7 +3,8 @@
 //! The rules are generic over their [`Collisions`], so they are compiled once for each level of vector instructions.
 //! That lets the compiler make one function of a tick and its queries, which is much faster than choosing the
 //! instructions anew for each query. Only code that is inlined into that function gets its instructions, so the rules
-//! that lead from [`Simulation::play`] to a query of every tick are marked `#[inline(always)]`.
+//! that lead from [`Simulation::play`] to a query of every tick are marked `#[inline(always)]`. So are the two that
+//! every command passes through, because a call costs as much as most commands do.
 
 use std::fmt::Debug;
 use std::panic::{RefUnwindSafe, UnwindSafe};
@@ -24,7 +25,7 @@ pub(crate) trait AnySimulation: Debug + Send + Sync + UnwindSafe + RefUnwindSafe
     fn get_mut(&mut self) -> &mut Simulation<dyn Collisions>;
 
     /// Plays the rest of a tick, after its commands, and returns the tick's digest.
-    fn finish_tick(&mut self, timestep: Timestep) -> u64;
+    fn finish_tick(&mut self, timestep: &Timestep) -> u64;
 
     fn boxed_clone(&self) -> Box<dyn AnySimulation>;
 }
@@ -46,12 +47,13 @@ impl<S: Simd + UnwindSafe + RefUnwindSafe> AnySimulation for Simulation<Collider
         self
     }
 
-    fn finish_tick(&mut self, timestep: Timestep) -> u64 {
+    fn finish_tick(&mut self, timestep: &Timestep) -> u64 {
         let simd = self.collisions.simd();
+        // A closure that holds just two references is passed in registers, which lets the compiler optimize it better.
         simd.vectorize(
             #[inline(always)]
             move || {
-                self.play(timestep);
+                self.play(*timestep);
                 fold(self.state.digest_with(simd), self.output.hash())
             },
         )

@@ -60,7 +60,7 @@ impl Game {
         let simulation = self.simulation.get_mut();
         simulation.output.clear();
         simulation.obey_batches(batches);
-        self.simulation.finish_tick(timestep)
+        self.simulation.finish_tick(&timestep)
     }
 
     /// Returns the messages that announce the game to a robot. Tick 0 sends them, and a robot that joins later needs

@@ -3,7 +3,6 @@
 use super::simulation::Simulation;
 use crate::collision::{Collisions, ObjectRef};
 use crate::event::{Event, EventKind};
-use crate::math::rint;
 use crate::message::Message;
 use crate::rules::Scoring;
 use crate::state::{Life, Phase};
@@ -89,7 +88,8 @@ impl<C: Collisions + ?Sized> Simulation<C> {
 
     /// Returns whether at most one robot is left, or the time is up.
     pub(super) fn is_decided(&self) -> bool {
-        self.acting.len() < 2 || self.state.game.time_us as f64 >= rint(self.world.rules().timeout * 1e6)
+        let timeout_us = (self.world.rules().timeout * 1e6).round_ties_even();
+        self.acting.len() < 2 || self.state.game.time_us as f64 >= timeout_us
     }
 
     pub(super) fn finish_game(&mut self) {
