@@ -14,7 +14,8 @@ use crate::world::World;
 /// This many random positions are tried for one robot.
 const ATTEMPTS: usize = 10_000;
 
-/// These are an arena's start points, and the layouts made of them. Points are counted from 0 here, and from 1 in files.
+/// These are an arena's start points, and the layouts made of them. Points are counted from 0 here, and from 1 in
+/// files.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Starts {
     /// The points are in the units of the arena's file.

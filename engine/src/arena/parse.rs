@@ -3,9 +3,10 @@
 use std::f64::consts::PI;
 
 use super::error::ArenaError;
+use super::layout::{Arena, Boundary};
 use super::pen::Pen;
 use super::scanner::{Keyword, Scanner, WallKeyword};
-use super::{Arc, Arena, Boundary, Line, Shape, Wall};
+use super::wall::{Arc, Line, Shape, Wall};
 use crate::limits;
 use crate::math::{Vec2, min, vec2};
 use crate::text::TextError;

@@ -35,8 +35,8 @@ pub(crate) struct Hit {
 /// This finds what the objects of one game touch. It has to be told when one appears or goes, and when the rules move
 /// one themselves.
 ///
-/// Of two objects that are touched at the same time, the one whose kind comes first in [`Object`] counts. Within a kind,
-/// robots go by their acting order, and the rest by the order of their lists.
+/// Of two objects that are touched at the same time, the one whose kind comes first in [`Object`] counts. Within a
+/// kind, robots go by their acting order, and the rest by the order of their lists.
 pub(crate) trait Collisions: Debug {
     /// Returns whether a disc placed here would overlap a robot, a shot, a cookie or a mine.
     fn is_occupied(&self, state: &State, centre: Vec2, radius: f64) -> bool;

@@ -59,7 +59,8 @@ impl<C: Collisions + ?Sized> Simulation<C> {
             let outcome = match input {
                 InputRef::Command(command) if is_playing => self.obey_in_game(robot, command),
                 InputRef::Command(command) if is_starting_up => self.obey_at_start_up(robot, command),
-                // The robot could not know that the last game was over when it answered the radar, so it gets no warning.
+                // The robot could not know that the last game was over when it answered the radar, so it gets no
+                // warning.
                 InputRef::Command(_) => Ok(()),
                 InputRef::Act(act) => {
                     if matches!(act, HostAct::Started) {
