@@ -132,6 +132,7 @@ impl<C: Collisions + ?Sized> Simulation<C> {
     }
 
     /// Obeys a command that a new process sends on tick 0.
+    #[cold]
     fn obey_at_start_up<'a>(&mut self, robot: usize, command: &'a Command) -> Result<(), Mistake<'a>> {
         match *command {
             Command::RobotOption {
@@ -148,6 +149,7 @@ impl<C: Collisions + ?Sized> Simulation<C> {
         }
     }
 
+    #[cold]
     fn apply_act(&mut self, robot: usize, act: &HostAct) {
         match act {
             HostAct::Started if self.state.game.phase == Phase::Ready => self.state.robots[robot].rotation_reports = 0,
@@ -159,6 +161,7 @@ impl<C: Collisions + ?Sized> Simulation<C> {
         }
     }
 
+    #[cold]
     fn warn(&mut self, robot: usize, mistake: Mistake) {
         let Mistake { kind, text } = mistake;
         let text = text[..text.floor_char_boundary(WARNING_BYTES)].into();

@@ -22,6 +22,7 @@ impl<C: Collisions + ?Sized> Simulation<C> {
         self.state.game.mine_draws = self.mine_stream.draws();
     }
 
+    #[cold]
     fn add_cookie(&mut self) {
         let rules = self.world.rules();
         let mut stream = self.cookie_stream.clone();
@@ -34,6 +35,7 @@ impl<C: Collisions + ?Sized> Simulation<C> {
         self.cookie_stream = stream;
     }
 
+    #[cold]
     fn add_mine(&mut self) {
         let rules = self.world.rules();
         let mut stream = self.mine_stream.clone();

@@ -8,7 +8,8 @@
 //! 5. A cookie or a mine may appear: `items.rs`.
 //!
 //! `order.rs` takes steps 2 to 5 in turn. What touches what is left to [`Collisions`](crate::collision::Collisions).
-//! A reader of the rules can ignore the few `#[inline(always)]` here, which `dispatch.rs` explains.
+//! A reader of the rules can ignore `#[cold]`, which marks what is rare, and the few `#[inline(always)]`, which
+//! `dispatch.rs` explains.
 
 mod commands;
 mod energy;

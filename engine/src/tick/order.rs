@@ -34,6 +34,7 @@ impl<C: Collisions> Simulation<C> {
     }
 
     /// Plays tick 0, which takes no time.
+    #[cold]
     fn start_game(&mut self) {
         self.state.game.phase = Phase::Playing;
         for &robot in &self.acting {

@@ -26,6 +26,7 @@ impl<C: Collisions + ?Sized> Simulation<C> {
     }
 
     /// Gives out the points for this tick's deaths, and removes the dying.
+    #[cold]
     fn score_deaths(&mut self, deaths: usize) {
         let scoring = self.world.rules().scoring;
         let survivors = self.acting.len() - deaths;
@@ -92,6 +93,7 @@ impl<C: Collisions + ?Sized> Simulation<C> {
         self.acting.len() < 2 || self.state.game.time_us as f64 >= timeout_us
     }
 
+    #[cold]
     pub(super) fn finish_game(&mut self) {
         self.state.game.phase = Phase::Over;
         for &index in &self.acting {
