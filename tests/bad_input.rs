@@ -235,7 +235,7 @@ fn a_log_with_good_checksums_and_absurd_contents_is_refused() {
             |it| it.arenas[0].text = "boundary 0 0 1e300 1".into(),
             "past its limits",
         ),
-        (|it| it.rules[0].1 = f64::NAN, "gravity is NaN"),
+        (|it| it.rules[0].value = f64::NAN, "gravity is NaN"),
     ];
     for (spoil, cause) in headers {
         let mut log = desk.log("good.rbl");

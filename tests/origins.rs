@@ -150,7 +150,7 @@ fn a_caller_cannot_record_other_rules_than_are_played() {
     ));
 
     let mut scenario = Scenario::parse("a".as_ref(), "[[robots]]\n[[robots]]", |_| Ok(())).unwrap();
-    scenario.header.rules[0].1 = 20.0;
+    scenario.header.rules[0].value = 20.0;
     assert!(matches!(
         scenario.record(Output::memory(), |_| true),
         Err(Error::OtherRules { .. })

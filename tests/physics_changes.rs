@@ -49,7 +49,7 @@ fn disguise(desk: &Desk, name: &str, change: impl FnOnce(&mut Header)) {
 }
 
 fn scale_rule(header: &mut Header, key: &str, factor: f64) {
-    header.rules.iter_mut().find(|(name, _)| name == key).unwrap().1 *= factor;
+    header.rules.iter_mut().find(|rule| rule.key == key).unwrap().value *= factor;
 }
 
 fn record(desk: &Desk, scenario: &str, detail: &str) {
@@ -167,13 +167,16 @@ fn a_log_of_other_physics_keeps_its_statistics_charts_and_page() {
     disguise(&desk, "old.rbl", |header| {
         header.physics_version += 1;
         scale_rule(header, "slide_friction", 2.0);
-        header.rules.retain(|(key, _)| key != "mine_radius");
-        header.rules.push(("wind".into(), 3.0));
+        header.rules.retain(|rule| rule.key != "mine_radius");
+        header.rules.push(rebattle_log::RuleEntry {
+            key: "wind".into(),
+            value: 3.0,
+        });
         header.fields[1]
             .iter_mut()
-            .find(|(name, _)| name == "start_x")
+            .find(|field| field.name == "start_x")
             .unwrap()
-            .0 = "heat".into();
+            .name = "heat".into();
     });
     assert_eq!(desk.ok(figures).out, before);
     let printed = desk.exits(1, "rebattle verify old.rbl");

@@ -46,7 +46,7 @@ fn game_facts(header: &Header) -> Facts {
         header
             .rules
             .iter()
-            .map(|(key, value)| (format!("rule {key}"), value.to_string())),
+            .map(|rebattle_log::RuleEntry { key, value }| (format!("rule {key}"), value.to_string())),
     );
     for (number, robot) in (1..).zip(&header.robots) {
         let team = robot

@@ -65,7 +65,7 @@ fn as_json(log: &Log, out: &mut Out) -> Result<Status> {
         }));
     }
     let damage = records.damage();
-    let rules = header.rules.iter().map(|(key, value)| {
+    let rules = header.rules.iter().map(|rebattle_log::RuleEntry { key, value }| {
         match RULES
             .iter()
             .find(|rule| rule.key == key)

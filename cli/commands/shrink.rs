@@ -1,10 +1,12 @@
+//! `rebattle shrink` makes a failing game smaller, and shows its progress meanwhile.
+
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish};
-use rebattle_analyzer::shrink::{Failure, length, shrink};
+use rebattle_analyzer::shrink::{Criterion, Failure, ScenarioSize, ShrinkObserver, shrink};
 use rebattle_analyzer::sources;
 use rebattle_analyzer::words::counted;
 use rebattle_recorder::{FileFormat, Scenario};
@@ -37,63 +39,97 @@ pub struct Shrink {
     command: Vec<OsString>,
 }
 
-fn size(scenario: &Scenario) -> String {
-    let counts = [
-        (scenario.start.robots.len(), "robot"),
-        (length(scenario) as usize, "tick"),
-        (scenario.script.len(), "command"),
-    ];
-    counts.map(|(count, noun)| counted(count as u64, noun)).join(", ")
-}
-
 impl Shrink {
     pub fn run(self, out: &mut Out) -> Result<Status> {
-        // Any word of the command may name a file that the command reads.
-        let inputs = Vec::from_iter(self.command.iter().map(PathBuf::from).chain([self.log.clone()]));
-        let destination = self.output.claim(FileFormat::Log, &inputs)?;
-        let (log, interrupt) = (sources::open_one(&self.log, None)?, Interrupt::catch()?);
-        let deadline = Instant::now() + Duration::from_secs(self.time_limit.into());
-        let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
-        let mut keep_going = |best: Option<&Scenario>| {
-            best.into_iter()
-                .for_each(|best| spinner.set_message(format!("down to {}", size(best))));
-            interrupt.keep_going() && Instant::now() < deadline
+        let destination = self.output.claim(FileFormat::Log, &self.inputs())?;
+        let log = sources::open_one(&self.log, None)?;
+        let interrupt = Interrupt::catch()?;
+        let mut progress = ShrinkProgress {
+            interrupt: &interrupt,
+            deadline: Instant::now() + Duration::from_secs(self.time_limit.into()),
+            spinner: ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear),
         };
         // Candidates on which the engine panics are expected.
-        let usual_hook = std::panic::take_hook();
-        std::panic::set_hook(Box::new(|_| {}));
-        let shrunk = shrink(&log, self.game, &self.command, &mut keep_going);
-        std::panic::set_hook(usual_hook);
-        let (shrunk, is_complete) = (shrunk?, keep_going(None));
-        drop(spinner);
+        let shrunk = without_panic_messages(|| shrink(&log, self.game, self.criterion(), &mut progress))?;
+        let was_stopped = !progress.keep_going();
+        // This clears the spinner before anything is printed.
+        drop(progress);
 
         destination.write_bytes(&shrunk.bytes)?;
-        let failure = match shrunk.failure {
-            Failure::Status(status) => format!("the command still ends with {status}"),
-            Failure::Invariant(invariant) => format!("it still breaks the invariant {invariant:?}"),
-            Failure::Panic => "the engine still panics on it".into(),
-        };
-        let (game, ticks) = (
-            shrunk.scenario.header.first_game,
-            (
-                shrunk.scenario.start.game.next_tick(),
-                shrunk.scenario.last_tick.unwrap_or(0),
-            ),
-        );
         writeln!(
             out,
-            "wrote {}: {} (game {game}, ticks {}..{})",
+            "wrote {}: {} ({})",
             shown(&self.output.output),
-            size(&shrunk.scenario),
-            ticks.0,
-            ticks.1
+            describe_size(&shrunk.scenario),
+            describe_ticks(&shrunk.scenario)
         )?;
-        writeln!(
-            out,
-            "{failure}; {} tried{}",
-            counted(shrunk.tries, "candidate"),
-            if is_complete { "" } else { ", and then it was stopped" }
-        )?;
+        let tries = counted(shrunk.tries, "candidate");
+        let ending = if was_stopped { ", and then it was stopped" } else { "" };
+        writeln!(out, "{}; {tries} tried{ending}", describe_failure(shrunk.failure))?;
         Ok(interrupt.status())
+    }
+
+    /// Returns the files that the output must not replace. Any word of the command may name a file that it reads.
+    fn inputs(&self) -> Vec<PathBuf> {
+        let mut inputs: Vec<PathBuf> = self.command.iter().map(PathBuf::from).collect();
+        inputs.push(self.log.clone());
+        inputs
+    }
+
+    fn criterion(&self) -> Criterion<'_> {
+        if self.command.is_empty() {
+            Criterion::Invariants
+        } else {
+            Criterion::Command(&self.command)
+        }
+    }
+}
+
+/// This shows the best game so far, and stops the shrink at a signal or at the time limit.
+struct ShrinkProgress<'a> {
+    interrupt: &'a Interrupt,
+    deadline: Instant,
+    spinner: ProgressBar,
+}
+
+impl ShrinkObserver for ShrinkProgress<'_> {
+    fn show_best(&mut self, best: &Scenario) {
+        self.spinner.set_message(format!("down to {}", describe_size(best)));
+    }
+
+    fn keep_going(&mut self) -> bool {
+        self.interrupt.keep_going() && Instant::now() < self.deadline
+    }
+}
+
+/// Does some work, during which a panic prints nothing.
+fn without_panic_messages<T>(work: impl FnOnce() -> T) -> T {
+    let usual_hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(|_| {}));
+    let outcome = work();
+    std::panic::set_hook(usual_hook);
+    outcome
+}
+
+fn describe_size(scenario: &Scenario) -> String {
+    let size = ScenarioSize::of(scenario);
+    let robots = counted(size.robots as u64, "robot");
+    let ticks = counted(size.ticks.into(), "tick");
+    let commands = counted(size.commands as u64, "command");
+    format!("{robots}, {ticks}, {commands}")
+}
+
+fn describe_ticks(scenario: &Scenario) -> String {
+    let game = scenario.header.first_game;
+    let first_tick = scenario.start.game.next_tick();
+    let last_tick = scenario.last_tick.unwrap_or(0);
+    format!("game {game}, ticks {first_tick}..{last_tick}")
+}
+
+fn describe_failure(failure: Failure) -> String {
+    match failure {
+        Failure::Status(status) => format!("the command still ends with {status}"),
+        Failure::Invariant(invariant) => format!("it still breaks the invariant {invariant:?}"),
+        Failure::Panic => "the engine still panics on it".into(),
     }
 }

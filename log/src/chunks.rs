@@ -1,281 +1,206 @@
-//! Walking through a log's records, round any damage, and keeping account of what is lost.
+//! Walking through a log's records, and round any damage, to give its intact chunks.
 
-use std::fmt;
 use std::ops::RangeInclusive;
 
-use crate::format::{Chunk, Closing, HEAD_BYTES, Head, RecordKind, SYNC, decode};
-use crate::{Error, GameTick, Log, Result};
+use crate::damage::DamageTracker;
+use crate::format::{ByteReader, FormatError, HEAD_BYTES, Head, RecordKind};
+use crate::{Chunk, Damage, Error, GameTick, Log, Result};
 
-const SCAN_BYTES: usize = 64 * 1024;
-/// How many losses are named one by one.
-const NAMED_LOSSES: usize = 100;
+/// A search for the next head reads at most this many bytes at a time.
+const LARGEST_WINDOW: usize = 64 * 1024;
+/// Until then, each read of that search is this many times as long as the last.
+const WINDOW_GROWTH: usize = 8;
 
-/// What is missing from a log.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Damage {
-    /// The ticks that are lost, in words.
-    pub losses: Vec<String>,
-    /// How many bytes belong to no intact record.
-    pub bad_bytes: u64,
-    /// What the end record says, if there is one.
-    pub closing: Option<Closing>,
-    /// The last game, and the tick after its last, according to the end record.
-    pub(crate) recorded_end: (u32, u32),
-}
-
-impl Damage {
-    /// Whether nothing is missing.
-    pub fn is_none(&self) -> bool {
-        self.losses.is_empty() && self.bad_bytes == 0
-    }
-}
-
-impl fmt::Display for Damage {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let is_closed = matches!(self.closing, Some(Closing::Complete | Closing::Stopped));
-        f.write_str(if self.bad_bytes > 0 || is_closed {
-            "damaged"
-        } else {
-            "unfinished"
-        })?;
-        if self.bad_bytes > 0 {
-            write!(f, " ({} bytes unreadable)", self.bad_bytes)?;
-        }
-        if self.losses.is_empty() {
-            f.write_str("; no tick is lost")
-        } else {
-            write!(f, "; lost: {}", self.losses.join("; "))
-        }
-    }
-}
-
-/// A log's intact chunks, in order. Only their heads are read until a wanted one comes, so seeking needs no index.
+/// This gives a log's intact chunks, in order. It reads only heads until a wanted one comes, so seeking needs no index.
 pub struct Chunks<'a> {
     log: &'a Log,
+    /// The next record should start at this offset.
     offset: u64,
-    /// The first and the last game and tick that are wanted.
-    wanted: RangeInclusive<(u32, u32)>,
-    /// A provisional chunk that the next record may replace.
+    /// This chunk has been read but not given out. If it is provisional, the next record may replace it.
     held: Option<Chunk<'a>>,
-    /// The game that should come next, and its tick unless that is the game's first.
-    expected: (u32, Option<u32>),
-    /// The bytes of bad payloads that have been searched for records.
-    searched: u64,
+    /// The payloads that failed their checksums have this many bytes in all.
+    bad_payload_bytes: u64,
     is_done: bool,
-    damage: Damage,
+    tracker: DamageTracker,
+}
+
+/// This says what an intact head turns out to be.
+enum Relevance {
+    /// It is a second header, or a chunk that doesn't belong where it is.
+    Misplaced,
+    /// Its chunk ends before the wanted ticks.
+    TooEarly,
+    /// Its chunk has some of the wanted ticks.
+    Wanted,
+    /// Its chunk starts after the wanted ticks.
+    TooLate,
+    /// It is the end record's.
+    End,
 }
 
 impl<'a> Chunks<'a> {
     pub(crate) fn new(log: &'a Log) -> Chunks<'a> {
-        let (wanted, expected) = ((0, 0)..=(u32::MAX, u32::MAX), (log.header.first_game, None));
         Chunks {
             log,
-            offset: log.body,
-            wanted,
+            offset: log.body_offset,
             held: None,
-            expected,
-            searched: 0,
+            bad_payload_bytes: 0,
             is_done: false,
-            damage: Damage::default(),
+            tracker: DamageTracker::new(&log.header),
         }
     }
 
-    /// Only those that hold some of these ticks of this game.
-    pub fn of(self, game: u32, ticks: RangeInclusive<u32>) -> Chunks<'a> {
-        Chunks {
-            wanted: (game, *ticks.start())..=(game, *ticks.end()),
-            ..self
-        }
+    /// Keeps only the chunks that hold some of these ticks of this game.
+    pub fn of(mut self, game: u32, ticks: RangeInclusive<u32>) -> Chunks<'a> {
+        let (first, last) = ticks.into_inner();
+        self.tracker.wanted = GameTick { game, tick: first }..=GameTick { game, tick: last };
+        self
     }
 
-    /// Passes over those that end before this tick.
-    pub(crate) fn starting_at(self, first: GameTick) -> Chunks<'a> {
-        let start = (first.game, first.tick).max(*self.wanted.start());
-        Chunks {
-            wanted: start..=*self.wanted.end(),
-            ..self
-        }
+    /// Passes over the chunks that end before this tick.
+    pub(crate) fn starting_at(mut self, start: GameTick) -> Chunks<'a> {
+        let (first, last) = self.tracker.wanted.into_inner();
+        self.tracker.wanted = first.max(start)..=last;
+        self
     }
 
-    /// What was found missing on the way so far.
+    /// Returns what was found missing on the way so far.
     pub fn damage(&self) -> &Damage {
-        &self.damage
+        &self.tracker.damage
     }
 
-    /// Walks through the rest, and says what is missing.
+    /// Walks through the rest, and returns what is missing.
     pub fn into_damage(mut self) -> Result<Damage> {
-        self.by_ref().try_for_each(|chunk| chunk.map(drop))?;
-        Ok(self.damage)
+        for chunk in self.by_ref() {
+            chunk?;
+        }
+        Ok(self.tracker.damage)
+    }
+
+    /// Returns the next wanted chunk that no later record replaces.
+    fn next_chunk(&mut self) -> Result<Option<Chunk<'a>>> {
+        while let Some(head) = self.find_head()? {
+            if self.held.as_ref().is_some_and(|held| !held.is_replaced_by(&head)) {
+                break;
+            }
+            match self.relevance(&head) {
+                Relevance::Misplaced => self.skip_bad_bytes(head.record_bytes().min(self.bytes_left())),
+                Relevance::TooEarly => self.skip_chunk(&head),
+                Relevance::Wanted => {
+                    if let Some(payload) = self.take_payload(&head)? {
+                        self.held = Some(Chunk::new(self.log, head, payload)?);
+                        if head.kind != RecordKind::Provisional {
+                            break;
+                        }
+                    }
+                }
+                Relevance::TooLate => {
+                    self.tracker.note_chunk(&head);
+                    return Ok(None);
+                }
+                Relevance::End => {
+                    if let Some(payload) = self.take_payload(&head)? {
+                        self.read_end(&head, &payload)?;
+                        return Ok(None);
+                    }
+                }
+            }
+        }
+        match &self.held {
+            Some(chunk) => self.tracker.note_chunk(&chunk.head),
+            None => self.tracker.note_lost_end(),
+        }
+        Ok(self.held.take())
+    }
+
+    fn relevance(&self, head: &Head) -> Relevance {
+        let wanted = &self.tracker.wanted;
+        match head.kind {
+            RecordKind::Header => Relevance::Misplaced,
+            RecordKind::End => Relevance::End,
+            RecordKind::Chunk | RecordKind::Provisional => {
+                if !self.tracker.is_in_order(head) {
+                    Relevance::Misplaced
+                } else if head.start() > *wanted.end() {
+                    Relevance::TooLate
+                } else if head.end() <= *wanted.start() {
+                    Relevance::TooEarly
+                } else {
+                    Relevance::Wanted
+                }
+            }
+        }
     }
 
     /// Moves to the next intact head, and returns it.
     fn find_head(&mut self) -> Result<Option<Head>> {
+        // In a sound log the head is right here, so the first read takes no more than that.
         let mut window = HEAD_BYTES;
         while self.offset < self.log.size() {
             let bytes = self.log.read(self.offset, window)?;
-            let syncs = bytes.windows(SYNC.len()).enumerate().filter(|(_, four)| *four == SYNC);
-            let found = syncs
-                .map(|(at, _)| at)
-                .find_map(|at| Some((at, Head::parse(&bytes[at..], self.log.salt)?)));
-            let passed = found.map_or(
-                if bytes.len() < window {
-                    bytes.len()
-                } else {
-                    window + 1 - HEAD_BYTES
-                },
-                |(at, _)| at,
-            );
-            self.pass_over(passed as u64);
-            if let Some((_, head)) = found {
-                head.check_limits()
-                    .map_err(|problem| Error::file(self.log.path(), problem))?;
-                return Ok(Some(head));
+            if let Some(found) = Head::find(&bytes, self.log.salt) {
+                self.skip_bad_bytes(found.offset as u64);
+                let within_limits = found.head.check_limits();
+                within_limits.map_err(|cause| self.unreadable(FormatError::InvalidRecord(cause)))?;
+                return Ok(Some(found.head));
             }
-            window = (window * 8).min(SCAN_BYTES);
+            // Unless the file ends here, a head may begin in the window's last bytes, so those are read again.
+            let is_last_window = bytes.len() < window;
+            let overlap = if is_last_window { 0 } else { HEAD_BYTES - 1 };
+            self.skip_bad_bytes((bytes.len() - overlap) as u64);
+            window = (window * WINDOW_GROWTH).min(LARGEST_WINDOW);
         }
         Ok(None)
     }
 
-    fn pass_over(&mut self, bytes: u64) {
-        self.offset += bytes;
-        self.damage.bad_bytes += bytes;
-    }
-
-    fn is_wanted(&self, head: &Head) -> bool {
-        head.kind == RecordKind::End || (head.game, head.end_tick()) > *self.wanted.start()
-    }
-
-    /// The payload of the record at the offset, if it is intact. Otherwise moves on from its head.
-    fn payload(&mut self, head: &Head) -> Result<Option<Vec<u8>>> {
+    /// Moves past the record at the offset and returns its payload, if that is intact. Otherwise moves past its head.
+    fn take_payload(&mut self, head: &Head) -> Result<Option<Vec<u8>>> {
         let payload = self.log.read(self.offset + HEAD_BYTES as u64, head.length as usize)?;
         if payload.len() == head.length as usize && crc32fast::hash(&payload) == head.checksum {
+            self.offset += head.record_bytes();
             return Ok(Some(payload));
         }
-        // Bytes may be missing, so the next record can start inside this one. Reading overlaps is kept in proportion.
-        self.searched += payload.len() as u64;
-        self.pass_over(
-            HEAD_BYTES as u64
-                + if self.searched > 2 * self.log.size() {
-                    payload.len() as u64
-                } else {
-                    0
-                },
-        );
+        // Bytes may be missing, so the next record can start inside this one's payload.
+        self.skip_bad_bytes(HEAD_BYTES as u64);
+        // Bad payloads can overlap. Past twice the log's size they are no longer searched, to keep the time linear.
+        self.bad_payload_bytes += payload.len() as u64;
+        if self.bad_payload_bytes > 2 * self.log.size() {
+            self.skip_bad_bytes(payload.len() as u64);
+        }
         Ok(None)
     }
 
-    fn advance(&mut self) -> Result<Option<Chunk<'a>>> {
-        while let Some(head) = self.find_head()? {
-            let size = HEAD_BYTES as u64 + u64::from(head.length);
-            if self.held.as_ref().is_some_and(|held| !held.is_replaced_by(&head)) {
-                break;
-            }
-            let is_in_order =
-                (head.game, Some(head.first_tick)) >= self.expected && head.game <= self.log.header.last_game;
-            if head.kind == RecordKind::Header || (head.kind != RecordKind::End && !is_in_order) {
-                self.pass_over(size.min(self.log.size() - self.offset));
-            } else if head.kind != RecordKind::End && (head.game, head.first_tick) > *self.wanted.end() {
-                self.account_for(&head);
-                self.is_done = true;
-                return Ok(None);
-            } else if !self.is_wanted(&head) {
-                self.offset += size;
-                // A provisional chunk that this one replaces must not be shown, whichever ticks it holds.
-                self.held = None;
-                if head.kind == RecordKind::Chunk {
-                    self.account_for(&head);
-                }
-            } else if let Some(payload) = self.payload(&head)? {
-                self.offset += size;
-                if head.kind == RecordKind::End {
-                    return self.close(&head, &payload).map(|()| None);
-                }
-                self.held = Some(Chunk::new(self.log, head, payload)?);
-                if head.kind == RecordKind::Chunk {
-                    break;
-                }
-            }
-        }
-        match self.held.take() {
-            Some(chunk) => {
-                self.account_for(&chunk.head);
-                Ok(Some(chunk))
-            }
-            None => {
-                self.lose_the_end();
-                Ok(None)
-            }
+    /// Moves past the chunk at the offset without reading its payload.
+    fn skip_chunk(&mut self, head: &Head) {
+        self.offset += head.record_bytes();
+        // A provisional chunk that this one replaces must not be shown, whichever ticks it holds.
+        self.held = None;
+        if head.kind == RecordKind::Chunk {
+            self.tracker.note_chunk(head);
         }
     }
 
-    fn close(&mut self, head: &Head, payload: &[u8]) -> Result<()> {
-        let (closing, _) = decode(payload)
-            .map_err(|problem| Error::file(self.log.path(), format!("an invalid end record: {problem}")))?;
-        (self.damage.closing, self.damage.recorded_end) = (Some(closing), (head.game, head.first_tick));
-        self.pass_over(self.log.size() - self.offset);
-        self.is_done = true;
-        if closing == Closing::Recovered {
-            self.lose_the_end();
-        } else if self.expected.0 <= head.game {
-            self.lose_until(head.game, Some(head.first_tick));
-            self.expected = (head.game + 1, None);
-        }
-        let last_game = self.log.header.last_game;
-        if closing == Closing::Complete && self.expected.0 <= last_game {
-            self.lose_until(last_game + 1, None);
-        }
+    /// Reads the end record, which has just been passed. Nothing should follow it.
+    fn read_end(&mut self, head: &Head, payload: &[u8]) -> Result<()> {
+        let closing = ByteReader::new(payload)
+            .structure()
+            .map_err(|cause| self.unreadable(FormatError::InvalidEnd(cause)))?;
+        self.skip_bad_bytes(self.bytes_left());
+        self.tracker.note_end(closing, head.start());
         Ok(())
     }
 
-    fn lose_the_end(&mut self) {
-        self.is_done = true;
-        self.damage.losses.push(match self.expected {
-            (game, Some(tick)) => format!("all from game {game}, tick {tick} on"),
-            (game, None) if game <= self.log.header.last_game => format!("all from game {game} on"),
-            _ => "the end record, but no tick".to_owned(),
-        });
+    fn skip_bad_bytes(&mut self, count: u64) {
+        self.offset += count;
+        self.tracker.damage.bad_bytes += count;
     }
 
-    /// Notes any gap before a chunk, and what should follow it.
-    fn account_for(&mut self, head: &Head) {
-        let start = Some(head.first_tick).filter(|_| !head.opens);
-        if (head.game, start) != self.expected {
-            self.lose_until(head.game, start);
-        }
-        self.expected = if head.closes {
-            (head.game + 1, None)
-        } else {
-            (head.game, Some(head.end_tick()))
-        };
+    fn bytes_left(&self) -> u64 {
+        self.log.size() - self.offset
     }
 
-    /// Notes that all is lost from what was expected to just before this tick of this game, or before its start.
-    fn lose_until(&mut self, game: u32, tick: Option<u32>) {
-        let (from_game, from_tick) = self.expected;
-        if (game, tick)
-            <= (
-                self.wanted.start().0,
-                Some(self.wanted.start().1).filter(|tick| *tick > 0),
-            )
-            || (from_game, from_tick.unwrap_or(0)) > *self.wanted.end()
-        {
-            return;
-        }
-        let (first, last) = (from_tick.unwrap_or(0), tick.map(|tick| tick.saturating_sub(1)));
-        let loss = match last {
-            Some(last) if game == from_game => format!("game {game}, ticks {first}..{last}"),
-            Some(last) => format!("from game {from_game}, tick {first} to game {game}, tick {last}"),
-            None if game == from_game + 1 => format!("game {from_game}, from tick {first} to its end"),
-            None => format!(
-                "from game {from_game}, tick {first} to the end of game {}",
-                game.saturating_sub(1)
-            ),
-        };
-        match self.damage.losses.len() {
-            ..NAMED_LOSSES => self.damage.losses.push(loss),
-            NAMED_LOSSES => self.damage.losses.push("and more".into()),
-            _ => {}
-        }
+    fn unreadable(&self, cause: FormatError) -> Error {
+        Error::unreadable(self.log.path(), cause)
     }
 }
 
@@ -286,6 +211,8 @@ impl<'a> Iterator for Chunks<'a> {
         if self.is_done {
             return None;
         }
-        self.advance().inspect_err(|_| self.is_done = true).transpose()
+        let outcome = self.next_chunk();
+        self.is_done = matches!(outcome, Ok(None) | Err(_));
+        outcome.transpose()
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rebattle_engine::StateError;
 
-use crate::{Damage, GameTick};
+use crate::{Damage, EncodeError, FormatError, GameTick};
 
 /// This is the result of reading or writing a log.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -19,8 +19,8 @@ pub enum Error {
     #[error("{}: {cause}", path.display())]
     Io { path: PathBuf, cause: io::Error },
     /// The file is no log, or holds something that makes no sense.
-    #[error("{}: {problem}", path.display())]
-    Unreadable { path: PathBuf, problem: String },
+    #[error("{}: {cause}", path.display())]
+    Unreadable { path: PathBuf, cause: FormatError },
     /// A game of the log reaches a state that the engine can't play.
     #[error("{}: {cause}", path.display())]
     Unplayable { path: PathBuf, cause: StateError },
@@ -45,11 +45,14 @@ pub enum Error {
     #[error("{}: it has none of those ticks", path.display())]
     NoSuchTicks { path: PathBuf },
     /// What was given to a writer doesn't fit in a log.
-    #[error("{0}")]
-    Unwritable(String),
+    #[error(transparent)]
+    Unwritable(EncodeError),
     /// The sink refused the log's bytes.
     #[error("can't write the log: {0}")]
     Write(io::Error),
+    /// An earlier write failed, so another record would follow a torn one.
+    #[error("the log can't be added to after a failed write")]
+    AfterFailedWrite,
 }
 
 impl Error {
@@ -61,10 +64,10 @@ impl Error {
         }
     }
 
-    pub(crate) fn file(path: &Path, problem: impl Into<String>) -> Error {
+    pub(crate) fn unreadable(path: &Path, cause: FormatError) -> Error {
         Error::Unreadable {
             path: path.to_owned(),
-            problem: problem.into(),
+            cause,
         }
     }
 }

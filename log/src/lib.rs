@@ -38,7 +38,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod chunk;
 mod chunks;
+mod damage;
 mod dealer;
 mod error;
 mod fingerprint;
@@ -51,15 +53,19 @@ mod selection;
 mod sink;
 mod source;
 mod thousandths;
+mod world_cache;
 mod writer;
 
-pub use chunks::{Chunks, Damage};
-pub use dealer::Dealer;
+pub use chunk::{Chunk, StepRun};
+pub use chunks::Chunks;
+pub use damage::{Damage, LostPart};
+pub use dealer::{Dealer, DealtGame};
 pub use error::{Error, Result};
 pub use fingerprint::Fingerprint;
 pub use format::{
-    ArenaEntry, Chunk, Closing, EventList, FORMAT_VERSION, GameLabel, Header, Inputs, LoggedEvent, LoggedNote, Origin,
-    PlayerEntry, Provenance, RobotEntry, TournamentEntry, limits, resembles_a_log,
+    ArenaEntry, Closing, DecodeError, EncodeError, EventList, FORMAT_VERSION, FieldEntry, FormatError, GameLabel,
+    Header, HeaderError, HeaderNumber, Inputs, LoggedEvent, LoggedNote, Origin, PlayerEntry, Provenance, RecordError,
+    RobotEntry, RuleEntry, SectionNumber, TournamentEntry, limits, resembles_a_log,
 };
 pub use game_tick::GameTick;
 pub use reader::Log;

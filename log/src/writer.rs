@@ -4,10 +4,10 @@ use rebattle_engine::{Event, Game, Input, State};
 use rebattle_robots::Note;
 
 use crate::format::{
-    Chunk, ChunkBuilder, Closing, FORMAT_VERSION, GameLabel, Head, Header, RecordKind, compress, encode, limits,
+    ChunkBuilder, Closing, EncodeError, FORMAT_VERSION, GameLabel, Head, Header, RecordKind, compress, encode, limits,
     preamble,
 };
-use crate::{Damage, Error, Log, Sink};
+use crate::{Chunk, Damage, Error, GameTick, Log, Sink};
 
 /// Finished records are gathered up to this size, to save system calls.
 const PENDING_BYTES: usize = 64 * 1024;
@@ -25,7 +25,7 @@ pub struct Writer<S: Sink> {
     next_head: Head,
     next_label: GameLabel,
     /// This is the game of the last chunk, and the tick after that chunk.
-    reached: (u32, u32),
+    reached: GameTick,
     /// Whether some tick or note is not yet in the sink.
     has_unsaved: bool,
 }
@@ -33,14 +33,13 @@ pub struct Writer<S: Sink> {
 impl<S: Sink> Writer<S> {
     /// Begins a log. Nothing is written until there is a tick to write.
     pub fn new(sink: S, header: &Header) -> Result<Writer<S>, S::Error> {
-        header.check().map_err(Error::Unwritable)?;
+        header
+            .check()
+            .map_err(|cause| Error::Unwritable(EncodeError::Header(cause)))?;
         let plain = header.to_bytes();
         if plain.len() > limits::HEADER_BYTES {
-            let problem = format!(
-                "the arenas and names are past the limit of {} bytes",
-                limits::HEADER_BYTES
-            );
-            return Err(Error::Unwritable(problem).into());
+            let cause = EncodeError::HeaderTooLarge { bytes: plain.len() };
+            return Err(Error::Unwritable(cause).into());
         }
         let payload = compress(&plain);
         let mut pending = preamble(FORMAT_VERSION);
@@ -54,7 +53,7 @@ impl<S: Sink> Writer<S> {
             is_chunk_open: false,
             next_head: Head::default(),
             next_label: GameLabel::default(),
-            reached: (0, 0),
+            reached: GameTick::default(),
             has_unsaved: false,
         })
     }
@@ -107,7 +106,7 @@ impl<S: Sink> Writer<S> {
     ) -> Result<(), S::Error> {
         state
             .check_limits()
-            .map_err(|error| Error::Unwritable(error.to_string()))?;
+            .map_err(|cause| Error::Unwritable(EncodeError::State(cause)))?;
         if !self.is_chunk_open || self.chunk.is_full() {
             self.end_chunk()?;
             self.chunk.restart(self.next_head, self.next_label.clone(), state);
@@ -170,7 +169,7 @@ impl<S: Sink> Writer<S> {
 
     /// Closes the log.
     pub fn finish(self, closing: Closing) -> Result<S::Closed, S::Error> {
-        self.finish_at(closing, (0, 0))
+        self.finish_at(closing, GameTick::default())
     }
 
     /// Closes a copy of a log that has this damage, so that the copy remembers any loss at its end.
@@ -183,15 +182,15 @@ impl<S: Sink> Writer<S> {
         self.sink.take()
     }
 
-    fn finish_at(mut self, closing: Closing, end: (u32, u32)) -> Result<S::Closed, S::Error> {
+    fn finish_at(mut self, closing: Closing, end: GameTick) -> Result<S::Closed, S::Error> {
         self.end_chunk()?;
-        let (game, first_tick) = self.reached.max(end);
+        let end = self.reached.max(end);
         let mut payload = Vec::new();
         encode(&closing, &mut payload);
         let head = Head {
             kind: RecordKind::End,
-            game,
-            first_tick,
+            game: end.game,
+            first_tick: end.tick,
             ..Head::default()
         };
         head.frame(&payload, self.salt, &mut self.pending);
@@ -210,7 +209,7 @@ impl<S: Sink> Writer<S> {
 
     fn add_chunk(&mut self, head: Head, payload: &[u8]) -> Result<(), S::Error> {
         head.frame(payload, self.salt, &mut self.pending);
-        self.reached = (head.game, head.end_tick());
+        self.reached = head.end();
         if self.pending.len() >= PENDING_BYTES {
             self.has_unsaved = false;
             self.write_pending()?;
@@ -248,9 +247,7 @@ impl<S: Sink> Writer<S> {
 
     /// The sink is put back only after a write has succeeded.
     fn take_sink(&mut self) -> Result<S, Error> {
-        self.sink
-            .take()
-            .ok_or_else(|| Error::Unwritable("the log can't be added to after a failed write".into()))
+        self.sink.take().ok_or(Error::AfterFailedWrite)
     }
 }
 

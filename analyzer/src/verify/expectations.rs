@@ -127,7 +127,7 @@ impl<'a> Expectations<'a> {
         {
             return Err(Flaw::Teams { game });
         }
-        for (ticks, micros) in chunk.step_runs() {
+        for rebattle_log::StepRun { ticks, micros } in chunk.step_runs() {
             // Tick 0 takes no time.
             if ticks.contains(&0) && micros != 0 {
                 return Err(Flaw::TickLength { game, tick: 0, micros });
@@ -177,9 +177,9 @@ impl<'a> Expectations<'a> {
     fn compare_with_the_deal(&self, chunk: &Chunk, keyframe: &State) -> Result<Option<Flaw>> {
         let game = chunk.game();
         let arena = self.dealer.arena(game);
-        let Ok((dealt, label)) = self
-            .dealer
-            .deal(game, self.log.world(arena)?, &self.starts[arena as usize])
+        let Ok(rebattle_log::DealtGame { state: dealt, label }) =
+            self.dealer
+                .deal(game, self.log.world(arena)?, &self.starts[arena as usize])
         else {
             return Ok(Some(Flaw::Start {
                 game,

@@ -72,12 +72,12 @@ fn unmatched(log: &Log) -> Vec<String> {
         let fields = tables.flat_map(|(table, fields)| {
             fields
                 .iter()
-                .map(|(name, _)| format!("the {} field {name}", table.name))
+                .map(|field| format!("the {} field {}", table.name, field.name))
         });
         header
             .rules
             .iter()
-            .map(|(key, _)| format!("the rule {key}"))
+            .map(|rule| format!("the rule {}", rule.key))
             .chain(fields)
             .collect()
     };

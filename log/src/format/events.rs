@@ -1,35 +1,36 @@
-//! The events of a chunk, to a thousandth.
+//! The events of a chunk, with their numbers rounded to a thousandth.
 
 use std::ops::Range;
 
 use rebattle_engine::math::rint;
 use rebattle_engine::{Event, EventKind, RobotId, State};
 
-use super::bytes::{Cursor, Decoded, put_bytes, put_signed, put_whole};
+use super::bytes::{ByteReader, put_bytes, put_signed, put_whole};
+use super::error::{DecodeError, Decoded, SectionNumber};
 use super::limits;
 use crate::Thousandths;
 
-/// An [`Event`] as a log keeps it. Its numbers are in thousandths, so that they add up exactly.
+/// This is an [`Event`] as a log keeps it. Its numbers are in thousandths, so that they add up exactly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LoggedEvent {
-    /// When it happened.
+    /// It happened on this tick.
     pub tick: u32,
-    /// What happened.
+    /// This says what happened.
     pub kind: EventKind,
-    /// To whom.
+    /// It happened to this robot.
     pub robot: Option<RobotId>,
-    /// Who caused it.
+    /// This robot caused it.
     pub by: Option<RobotId>,
-    /// Points, or the energy of a shot, a cookie or a mine.
+    /// This is a number of points, or the energy of a shot, a cookie or a mine.
     pub value: Thousandths,
-    /// How much the robot's energy changed.
+    /// The robot's energy changed by this much.
     pub change: Thousandths,
-    /// The robot's energy afterwards.
+    /// The robot had this much energy afterwards.
     pub energy: Thousandths,
 }
 
 impl LoggedEvent {
-    /// A number to the thousandth that a log keeps. A NaN or a huge one stays what it is, for reports to show.
+    /// Rounds a number to the thousandth that a log keeps. A NaN or a huge one stays what it is, for reports to show.
     pub fn rounded(number: f64) -> f64 {
         rint(number * 1000.0) / 1000.0
     }
@@ -37,62 +38,72 @@ impl LoggedEvent {
     /// Whether this is how `event` would be logged.
     #[inline]
     pub fn matches(&self, event: &Event) -> bool {
-        // The first test is quicker, and leaves only halves and huge numbers to the second.
-        let rounds_to = |logged: Thousandths, real: f64| {
-            (real * 1000.0 - logged.0 as f64).abs() < 0.5 || Thousandths::nearest(real) == logged
-        };
-        (self.kind, self.robot, self.by) == (event.kind, event.robot, event.by)
-            && rounds_to(self.value, event.value)
-            && rounds_to(self.energy, event.energy)
+        self.kind == event.kind
+            && self.robot == event.robot
+            && self.by == event.by
+            && rounds_to(event.value, self.value)
+            && rounds_to(event.energy, self.energy)
     }
 
-    /// The event, with its numbers as reals again.
+    /// Returns the event with its numbers as reals again.
     pub fn event(&self) -> Event {
-        let [value, change, energy] = [self.value, self.change, self.energy].map(Thousandths::to_f64);
         Event {
             kind: self.kind,
             robot: self.robot,
             by: self.by,
-            value,
-            change,
-            energy,
+            value: self.value.to_f64(),
+            change: self.change.to_f64(),
+            energy: self.energy.to_f64(),
         }
     }
 }
 
+#[inline]
+fn rounds_to(real: f64, logged: Thousandths) -> bool {
+    // The first test is quicker, and leaves only halves and huge numbers to the second.
+    (real * 1000.0 - logged.0 as f64).abs() < 0.5 || Thousandths::nearest(real) == logged
+}
+
+/// Gives each robot's energy as a log keeps it.
+fn logged_energies(state: &State) -> impl Iterator<Item = Thousandths> {
+    state.robots.iter().map(|robot| Thousandths::nearest(robot.energy))
+}
+
+/// This gathers the events of a chunk while it is being recorded.
 #[derive(Default)]
 pub(super) struct EventsBuilder {
-    /// The energies at the keyframe, and then each event without its tick.
-    rows: Vec<u8>,
-    /// For each event, the ticks since the one before.
+    /// For each event, this holds the number of ticks since the one before.
     gaps: Vec<u8>,
-    energies: Vec<i64>,
+    /// This holds the energies at the keyframe, and then each event without its tick.
+    rows: Vec<u8>,
+    /// Each robot's next change is counted from its energy here.
+    energies: Vec<Thousandths>,
     last_tick: usize,
 }
 
 impl EventsBuilder {
+    /// Begins the events of a chunk, keeping the buffers of the last.
     pub fn restart(&mut self, keyframe: &State) {
-        self.rows.clear();
         self.gaps.clear();
+        self.rows.clear();
         self.energies.clear();
-        self.energies
-            .extend(keyframe.robots.iter().map(|robot| Thousandths::nearest(robot.energy).0));
-        self.energies
-            .iter()
-            .for_each(|energy| put_signed(*energy, &mut self.rows));
         self.last_tick = 0;
+        for energy in logged_energies(keyframe) {
+            self.energies.push(energy);
+            put_signed(energy.0, &mut self.rows);
+        }
     }
 
-    pub fn len(&self) -> usize {
-        self.rows.len() + self.gaps.len()
+    /// Returns how many bytes it has gathered.
+    pub fn size(&self) -> usize {
+        self.gaps.len() + self.rows.len()
     }
 
     /// Adds an event of a tick counted from the chunk's first.
     pub fn push(&mut self, tick: usize, event: &Event) {
-        put_whole(
-            (tick - std::mem::replace(&mut self.last_tick, tick)) as u64,
-            &mut self.gaps,
-        );
+        put_whole((tick - self.last_tick) as u64, &mut self.gaps);
+        self.last_tick = tick;
+
         self.rows.push(event.kind as u8);
         put_whole(RobotId::number_of(event.robot).into(), &mut self.rows);
         if event.kind.has_by() {
@@ -101,90 +112,123 @@ impl EventsBuilder {
         if event.kind.has_value() {
             put_signed(Thousandths::nearest(event.value).0, &mut self.rows);
         }
-        if let Some(robot) = event.robot.filter(|_| event.kind.changes_energy()) {
-            let energy = Thousandths::nearest(event.energy).0;
-            put_signed(
-                energy - std::mem::replace(&mut self.energies[robot.index()], energy),
-                &mut self.rows,
-            );
+        if let Some(robot) = event.robot
+            && event.kind.changes_energy()
+        {
+            let before = self.energies[robot.index()];
+            let after = Thousandths::nearest(event.energy);
+            put_signed(after.0 - before.0, &mut self.rows);
+            self.energies[robot.index()] = after;
         }
     }
 
-    pub fn write(&self, bytes: &mut Vec<u8>) {
-        put_bytes(&self.gaps, bytes);
+    /// Returns the events section as it stands.
+    pub fn section(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        put_bytes(&self.gaps, &mut bytes);
         bytes.extend(&self.rows);
+        bytes
     }
 }
 
-/// A chunk's events, with the energies that their changes are counted from.
+/// This holds a chunk's events, with the energies that their changes are counted from.
 #[derive(Clone, Debug)]
 pub struct EventList {
     /// The events are in the order in which they happened.
     pub events: Vec<LoggedEvent>,
-    starting_energies: Vec<i64>,
+    starting_energies: Vec<Thousandths>,
 }
 
 impl EventList {
     /// Whether the changes are counted from the energies in this state.
     pub fn starts_from(&self, keyframe: &State) -> bool {
-        keyframe
-            .robots
-            .iter()
-            .map(|robot| Thousandths::nearest(robot.energy).0)
-            .eq(self.starting_energies.iter().copied())
+        logged_energies(keyframe).eq(self.starting_energies.iter().copied())
+    }
+
+    /// Reads the events section of a chunk in which these ticks have an outcome.
+    pub(crate) fn read(section: &[u8], robots: usize, ticks: Range<u32>) -> Decoded<EventList> {
+        let mut rows = ByteReader::new(section);
+        let mut gaps = ByteReader::new(rows.bytes()?);
+        // Each gap takes at least one byte.
+        let most_events = gaps.remaining();
+        if most_events > limits::CHUNK_ITEMS {
+            return Err(DecodeError::TooManyEvents.into());
+        }
+        let mut starting_energies = Vec::with_capacity(robots);
+        for _ in 0..robots {
+            starting_energies.push(checked_amount(rows.signed()?)?);
+        }
+
+        let mut energies = starting_energies.clone();
+        let mut events = Vec::with_capacity(most_events);
+        let mut tick = ticks.start;
+        while !gaps.is_at_end() {
+            tick += gaps.at_most(limits::CHUNK_TICKS as usize, SectionNumber::EventGap)? as u32;
+            if !ticks.contains(&tick) {
+                return Err(DecodeError::EventOutsideChunk { tick }.into());
+            }
+            events.push(read_event(&mut rows, tick, &mut energies)?);
+        }
+        rows.expect_end()?;
+        Ok(EventList {
+            events,
+            starting_energies,
+        })
     }
 }
 
-pub(super) fn read_events(bytes: &[u8], robots: usize, ticks: Range<u32>) -> Decoded<EventList> {
-    let bounded = |number: i64| match number.unsigned_abs() <= 2 * Thousandths::LARGEST.0 as u64 {
-        true => Ok(number),
-        false => Err(format!(
-            "an event's number is {number} thousandths, past the limit of {}",
-            Thousandths::LARGEST.0
-        )),
+/// Reads one event, and applies its change to `energies`, which has an entry for each robot.
+#[inline(always)]
+fn read_event(rows: &mut ByteReader, tick: u32, energies: &mut [Thousandths]) -> Decoded<LoggedEvent> {
+    let kind = read_event_kind(rows)?;
+    let mut event = LoggedEvent {
+        tick,
+        kind,
+        robot: read_robot(rows, energies.len())?,
+        by: None,
+        value: Thousandths::ZERO,
+        change: Thousandths::ZERO,
+        energy: Thousandths::ZERO,
     };
-    let mut rows = Cursor(bytes);
-    let mut gaps = Cursor(rows.bytes()?);
-    if gaps.0.len() > limits::CHUNK_ITEMS {
-        return Err(format!("events in a chunk past the limit of {}", limits::CHUNK_ITEMS));
+    if kind.has_by() {
+        event.by = read_robot(rows, energies.len())?;
     }
-    let starting_energies: Vec<i64> = (0..robots).map(|_| bounded(rows.signed()?)).collect::<Decoded<_>>()?;
-    let mut energies = starting_energies.clone();
-    let (mut events, mut tick) = (Vec::with_capacity(gaps.0.len()), ticks.start);
-    while !gaps.0.is_empty() {
-        tick += gaps.at_most(limits::CHUNK_TICKS as usize, "ticks between events:")? as u32;
-        if !ticks.contains(&tick) {
-            return Err(format!("an event on tick {tick}, outside its chunk"));
-        }
-        let kind = rows.at_most(u8::MAX.into(), "event kind")?;
-        let kind = *EventKind::ALL
-            .get(kind)
-            .ok_or_else(|| format!("an event of an unknown kind, {kind}"))?;
-        let mut robot = || {
-            rows.at_most(robots, "robot")
-                .map(|number| RobotId::numbered(number as u16))
-        };
-        let (robot, by) = (robot()?, if kind.has_by() { robot()? } else { None });
-        let value = if kind.has_value() { bounded(rows.signed()?)? } else { 0 };
-        let mut event = LoggedEvent {
-            tick,
-            kind,
-            robot,
-            by,
-            value: Thousandths(value),
-            change: Thousandths::ZERO,
-            energy: Thousandths::ZERO,
-        };
-        if let Some(robot) = robot.filter(|_| kind.changes_energy()) {
-            event.change = Thousandths(bounded(rows.signed()?)?);
-            event.energy = Thousandths(bounded(energies[robot.index()] + event.change.0)?);
-            energies[robot.index()] = event.energy.0;
-        }
-        events.push(event);
+    if kind.has_value() {
+        event.value = checked_amount(rows.signed()?)?;
     }
-    rows.expect_end()?;
-    Ok(EventList {
-        events,
-        starting_energies,
-    })
+    if let Some(robot) = event.robot
+        && kind.changes_energy()
+    {
+        let energy = &mut energies[robot.index()];
+        event.change = checked_amount(rows.signed()?)?;
+        event.energy = checked_amount(energy.0 + event.change.0)?;
+        *energy = event.energy;
+    }
+    Ok(event)
+}
+
+#[inline(always)]
+fn read_event_kind(rows: &mut ByteReader) -> Decoded<EventKind> {
+    let number = rows.at_most(u8::MAX.into(), SectionNumber::EventKind)?;
+    match EventKind::ALL.get(number) {
+        Some(&kind) => Ok(kind),
+        None => Err(DecodeError::UnknownEventKind { kind: number }.into()),
+    }
+}
+
+/// Reads a robot's number, which is counted from 1, and is 0 for no robot.
+#[inline(always)]
+fn read_robot(rows: &mut ByteReader, robots: usize) -> Decoded<Option<RobotId>> {
+    let number = rows.at_most(robots, SectionNumber::EventRobot)?;
+    Ok(RobotId::numbered(number as u16))
+}
+
+/// Refuses an amount that no writer gives. A change can be twice the largest amount, from one extreme to the other.
+#[inline(always)]
+fn checked_amount(thousandths: i64) -> Decoded<Thousandths> {
+    let amount = Thousandths(thousandths);
+    if thousandths.unsigned_abs() > 2 * Thousandths::LARGEST.0 as u64 {
+        return Err(DecodeError::AmountTooLarge { amount }.into());
+    }
+    Ok(amount)
 }

@@ -1,43 +1,34 @@
 //! The bytes of a log, apart from any file. `docs/format.md` specifies them.
 
 mod bytes;
-mod chunk;
+mod chunk_builder;
+mod compression;
+mod error;
 mod events;
 mod header;
 mod input;
+pub mod limits;
+mod notes;
 mod origin;
+mod preamble;
 mod record;
+mod sections;
 mod states;
 
-pub(crate) use bytes::{compress, decode, decompress, encode};
-pub(crate) use chunk::ChunkBuilder;
-pub use chunk::{Chunk, GameLabel, LoggedNote};
+pub(crate) use bytes::{ByteReader, encode};
+pub(crate) use chunk_builder::ChunkBuilder;
+pub(crate) use compression::{compress, decompress};
+pub use error::{DecodeError, EncodeError, FormatError, HeaderError, HeaderNumber, RecordError, SectionNumber};
 pub use events::{EventList, LoggedEvent};
-pub use header::{ArenaEntry, Header, PlayerEntry, RobotEntry, TournamentEntry};
+pub use header::{ArenaEntry, FieldEntry, Header, PlayerEntry, RobotEntry, RuleEntry, TournamentEntry};
 pub use input::Inputs;
+pub use notes::LoggedNote;
+pub(crate) use notes::read_notes;
 pub use origin::{Origin, Provenance};
-pub use record::{Closing, resembles_a_log};
-pub(crate) use record::{HEAD_BYTES, Head, PREAMBLE_BYTES, RecordKind, SYNC, preamble, read_preamble};
-pub(crate) use states::Columns;
-pub(crate) use states::Details;
-
-/// How this program lays out the bytes. It reads every earlier format too.
-pub const FORMAT_VERSION: u16 = 2;
-
-/// The most that a log may hold.
-pub mod limits {
-    /// A record as stored, and each of its sections once decompressed.
-    pub const RECORD_BYTES: usize = 48 << 20;
-    /// Ticks in a chunk.
-    pub const CHUNK_TICKS: u32 = 1024;
-    /// Commands, events or notes in a chunk.
-    pub const CHUNK_ITEMS: usize = 3 << 20;
-    /// The header once decompressed.
-    pub const HEADER_BYTES: usize = 16 << 20;
-    /// Arenas in a sequence.
-    pub const ARENAS: usize = 1000;
-    /// Games in a sequence, and sequences in a tournament.
-    pub const GAMES: u32 = 100_000_000;
-    /// A label, a name or a team.
-    pub const NAME_BYTES: usize = 512;
-}
+pub use preamble::{FORMAT_VERSION, resembles_a_log};
+pub(crate) use preamble::{PREAMBLE_BYTES, preamble, read_preamble};
+pub use record::Closing;
+pub(crate) use record::{HEAD_BYTES, Head, RecordKind};
+pub use sections::GameLabel;
+pub(crate) use sections::{DIGEST_BYTES, Outline, Section};
+pub(crate) use states::{Details, FieldMap, TickDetails};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// What decided a log's starts and commands. Logs hold places in this list, so new ones go at the end.
+/// This says what decided a log's starts and commands. Logs hold indexes into this list, so new ones go at the end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Provenance {
@@ -21,10 +21,10 @@ pub enum Provenance {
     Shrunk,
 }
 
-/// Where a log comes from. A copy, a clip or a recovery of a log keeps what the log's own origin said.
+/// This says where a log comes from. A copy, a clip or a recovery of a log keeps what that log's origin said.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Origin {
-    /// What decided its starts and commands.
+    /// This says what decided its starts and commands.
     pub kind: Provenance,
     /// Whether it was cut out of another log.
     pub clip: bool,

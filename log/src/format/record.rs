@@ -1,65 +1,53 @@
-//! The preamble, and the frame around every record.
+//! The head that every record begins with, which lets a reader find the record and check it.
 
 use serde::{Deserialize, Serialize};
 
-use super::{FORMAT_VERSION, limits};
+use super::error::RecordError;
+use super::limits;
+use crate::GameTick;
 
-/// Like PNG's, it shows a transfer that stripped the high bit or changed line endings.
-const MAGIC: [u8; 8] = *b"\x89RBL\r\n\x1a\n";
-pub(crate) const PREAMBLE_BYTES: usize = 14;
-/// Begins every record, so that one can be found without the one before it.
-pub(crate) const SYNC: [u8; 4] = *b"\xf5rbl";
 pub(crate) const HEAD_BYTES: usize = 28;
 
-/// The first bytes of a log. They are laid out like this in every format version.
-pub(crate) fn preamble(version: u16) -> Vec<u8> {
-    let start = [&MAGIC[..], &version.to_le_bytes()].concat();
-    [&start[..], &crc32fast::hash(&start).to_le_bytes()].concat()
-}
+/// Every record begins with these bytes, so that one can be found without the one before it.
+const SYNC: [u8; 4] = *b"\xf5rbl";
 
-fn magic_bytes_in(bytes: &[u8]) -> usize {
-    bytes
-        .iter()
-        .zip(MAGIC)
-        .filter(|(found, wanted)| *found == wanted)
-        .count()
-}
+// These are the offsets of a head's members.
+const KIND_OFFSET: usize = 4;
+const FLAGS_OFFSET: usize = 5;
+const TICKS_OFFSET: usize = 6;
+const GAME_OFFSET: usize = 8;
+const FIRST_TICK_OFFSET: usize = 12;
+const LENGTH_OFFSET: usize = 16;
+const PAYLOAD_CHECKSUM_OFFSET: usize = 20;
+const HEAD_CHECKSUM_OFFSET: usize = 24;
 
-/// Whether a file's first bytes are a log's, though a few of them may be damaged.
-pub fn resembles_a_log(bytes: &[u8]) -> bool {
-    magic_bytes_in(bytes) >= MAGIC.len() - 2
-}
+const OPENS_FLAG: u8 = 1;
+const CLOSES_FLAG: u8 = 2;
 
-/// Returns a log's format version from its first bytes, or says what the file is if it can't be read.
-pub(crate) fn read_preamble(bytes: &[u8]) -> Result<u16, String> {
-    let version = bytes.get(8..10).map_or(0, |two| u16::from_le_bytes([two[0], two[1]]));
-    let is_the_start_of_one = magic_bytes_in(bytes) == bytes.len();
-    if bytes.is_empty() {
-        Err("the file is empty: it has no header, and is not a Rebattle log".into())
-    } else if !resembles_a_log(bytes) && !is_the_start_of_one {
-        Err("not a Rebattle log".into())
-    } else if bytes != preamble(version) || version == 0 {
-        Err("the log's header is damaged".into())
-    } else if version > FORMAT_VERSION {
-        Err(format!(
-            "the log is from a newer format, {version}; this program reads up to format {FORMAT_VERSION}, so upgrade it"
-        ))
-    } else {
-        Ok(version)
-    }
-}
-
+/// This says what a record's payload is. Logs hold the discriminants.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum RecordKind {
     #[default]
-    Header,
-    Chunk,
-    /// A chunk so far. A later record with the same game and first tick replaces it.
-    Provisional,
-    End,
+    Header = 0,
+    Chunk = 1,
+    /// This is a chunk so far. A later record with the same game and first tick replaces it.
+    Provisional = 2,
+    End = 3,
 }
 
-/// What the end record says of the recording.
+impl RecordKind {
+    fn from_byte(byte: u8) -> Option<RecordKind> {
+        match byte {
+            0 => Some(RecordKind::Header),
+            1 => Some(RecordKind::Chunk),
+            2 => Some(RecordKind::Provisional),
+            3 => Some(RecordKind::End),
+            _ => None,
+        }
+    }
+}
+
+/// This is what the end record says of the recording.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Closing {
     /// It ran its course.
@@ -70,19 +58,30 @@ pub enum Closing {
     Recovered,
 }
 
-/// The fixed part of a record.
+/// A head is the fixed part of a record, before its payload.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Head {
     pub kind: RecordKind,
-    /// The first chunk that was recorded of its game.
+    /// Whether the chunk is the first that was recorded of its game.
     pub opens: bool,
-    /// The last.
+    /// Whether the chunk is the last that was recorded of its game.
     pub closes: bool,
+    /// This is the chunk's game. In the end record it is the last game.
     pub game: u32,
+    /// This is the chunk's first tick. In the end record it is the tick after the last.
     pub first_tick: u32,
+    /// This many ticks have an input in the chunk.
     pub ticks: u16,
+    /// This is the payload's length. Only a head that was read has it.
     pub length: u32,
+    /// This is the payload's checksum. Only a head that was read has it.
     pub checksum: u32,
+}
+
+/// This is an intact head, with its offset in the bytes that were searched.
+pub(crate) struct FoundHead {
+    pub offset: usize,
+    pub head: Head,
 }
 
 impl Head {
@@ -90,59 +89,104 @@ impl Head {
     pub fn frame(self, payload: &[u8], salt: u32, bytes: &mut Vec<u8>) {
         let start = bytes.len();
         bytes.extend(SYNC);
-        bytes.extend([self.kind as u8, u8::from(self.opens) | u8::from(self.closes) << 1]);
+        bytes.push(self.kind as u8);
+        bytes.push(self.flags());
         bytes.extend(self.ticks.to_le_bytes());
-        for word in [
-            self.game,
-            self.first_tick,
-            payload.len() as u32,
-            crc32fast::hash(payload),
-        ] {
-            bytes.extend(word.to_le_bytes());
-        }
-        bytes.extend((crc32fast::hash(&bytes[start..]) ^ salt).to_le_bytes());
+        bytes.extend(self.game.to_le_bytes());
+        bytes.extend(self.first_tick.to_le_bytes());
+        bytes.extend((payload.len() as u32).to_le_bytes());
+        bytes.extend(crc32fast::hash(payload).to_le_bytes());
+        let head_checksum = crc32fast::hash(&bytes[start..]) ^ salt;
+        bytes.extend(head_checksum.to_le_bytes());
         bytes.extend(payload);
     }
 
-    /// The head at the start of `bytes`, if there is an intact one.
+    fn flags(&self) -> u8 {
+        let mut flags = 0;
+        if self.opens {
+            flags |= OPENS_FLAG;
+        }
+        if self.closes {
+            flags |= CLOSES_FLAG;
+        }
+        flags
+    }
+
+    /// Returns the head at the start of `bytes`, if there is an intact one.
+    #[inline]
     pub fn parse(bytes: &[u8], salt: u32) -> Option<Head> {
-        let bytes: &[u8; HEAD_BYTES] = bytes.first_chunk().filter(|bytes| bytes.starts_with(&SYNC))?;
-        let word = |at: usize| u32::from_le_bytes([bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]]);
-        let kinds = [
-            RecordKind::Header,
-            RecordKind::Chunk,
-            RecordKind::Provisional,
-            RecordKind::End,
-        ];
-        (crc32fast::hash(&bytes[..24]) ^ salt == word(24)).then_some(Head {
-            kind: *kinds.get(usize::from(bytes[4]))?,
-            opens: bytes[5] & 1 != 0,
-            closes: bytes[5] & 2 != 0,
-            ticks: u16::from_le_bytes([bytes[6], bytes[7]]),
-            game: word(8),
-            first_tick: word(12),
-            length: word(16),
-            checksum: word(20),
+        let bytes: &[u8; HEAD_BYTES] = bytes.first_chunk()?;
+        if !bytes.starts_with(&SYNC) {
+            return None;
+        }
+        let head_checksum = crc32fast::hash(&bytes[..HEAD_CHECKSUM_OFFSET]) ^ salt;
+        if head_checksum != u32::from_le_bytes(member(bytes, HEAD_CHECKSUM_OFFSET)) {
+            return None;
+        }
+        Some(Head {
+            kind: RecordKind::from_byte(bytes[KIND_OFFSET])?,
+            opens: bytes[FLAGS_OFFSET] & OPENS_FLAG != 0,
+            closes: bytes[FLAGS_OFFSET] & CLOSES_FLAG != 0,
+            ticks: u16::from_le_bytes(member(bytes, TICKS_OFFSET)),
+            game: u32::from_le_bytes(member(bytes, GAME_OFFSET)),
+            first_tick: u32::from_le_bytes(member(bytes, FIRST_TICK_OFFSET)),
+            length: u32::from_le_bytes(member(bytes, LENGTH_OFFSET)),
+            checksum: u32::from_le_bytes(member(bytes, PAYLOAD_CHECKSUM_OFFSET)),
         })
     }
 
-    /// Says which limit an intact head is past.
-    pub fn check_limits(&self) -> Result<(), String> {
-        let last = u64::from(self.first_tick) + u64::from(self.ticks);
-        let sizes = [
-            ("bytes in a record", self.length.into(), limits::RECORD_BYTES as u64),
-            ("ticks in a chunk", self.ticks.into(), limits::CHUNK_TICKS.into()),
-            ("ticks in a game", last, u64::from(rebattle_engine::limits::TICKS) + 2),
-            ("games in a log", self.game.into(), limits::GAMES.into()),
-        ];
-        match sizes.into_iter().find(|(_, size, limit)| size > limit) {
-            Some((what, size, limit)) => Err(format!("{size} {what}, past the limit of {limit}")),
-            None => Ok(()),
+    /// Returns the first intact head that lies wholly in `bytes`.
+    pub fn find(bytes: &[u8], salt: u32) -> Option<FoundHead> {
+        for (offset, window) in bytes.windows(HEAD_BYTES).enumerate() {
+            if let Some(head) = Head::parse(window, salt) {
+                return Some(FoundHead { offset, head });
+            }
+        }
+        None
+    }
+
+    /// Says which limit an intact head is past, if any.
+    pub fn check_limits(&self) -> Result<(), RecordError> {
+        if self.length as usize > limits::RECORD_BYTES {
+            return Err(RecordError::Length { bytes: self.length });
+        }
+        if u32::from(self.ticks) > limits::CHUNK_TICKS {
+            return Err(RecordError::ChunkTicks { ticks: self.ticks });
+        }
+        // Until this check has passed, the sum may not fit in a `u32`.
+        let end_tick = u64::from(self.first_tick) + u64::from(self.ticks);
+        if end_tick > limits::END_TICK {
+            return Err(RecordError::GameTicks { end_tick });
+        }
+        if self.game > limits::GAMES {
+            return Err(RecordError::Games { game: self.game });
+        }
+        Ok(())
+    }
+
+    /// Returns the size of the whole record, head and payload.
+    pub fn record_bytes(&self) -> u64 {
+        HEAD_BYTES as u64 + u64::from(self.length)
+    }
+
+    /// Returns the record's game and first tick.
+    pub fn start(&self) -> GameTick {
+        GameTick {
+            game: self.game,
+            tick: self.first_tick,
         }
     }
 
-    /// The tick after its last.
-    pub fn end_tick(&self) -> u32 {
-        self.first_tick + u32::from(self.ticks)
+    /// Returns the record's game, and the tick after the last that has an input.
+    pub fn end(&self) -> GameTick {
+        GameTick {
+            game: self.game,
+            tick: self.first_tick + u32::from(self.ticks),
+        }
     }
+}
+
+/// Returns the bytes of the member at this offset of a head.
+fn member<const BYTES: usize>(head: &[u8; HEAD_BYTES], offset: usize) -> [u8; BYTES] {
+    *head[offset..].first_chunk().expect("every member lies within the head")
 }

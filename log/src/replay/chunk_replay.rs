@@ -3,7 +3,7 @@
 use rebattle_engine::{Game, State, StateError};
 
 use super::frame::{Frame, RecordedTick};
-use crate::format::Details;
+use crate::format::{Details, TickDetails};
 use crate::{Chunk, Error, EventList, GameTick, Inputs, LoggedNote, Result};
 
 /// This says where a replay's states and messages come from, and what happens if the engine departs from the log.
@@ -132,7 +132,7 @@ impl<'a> ChunkReplay<'a> {
             0
         };
         if let Some(reader) = &mut self.reader {
-            let (state, texts) = self.chunk.next_detail(&mut reader.details)?;
+            let TickDetails { state, texts } = self.chunk.next_detail(&mut reader.details)?;
             reader.last = RecordedTick {
                 state,
                 texts: texts.into_iter().map(str::to_owned).collect(),

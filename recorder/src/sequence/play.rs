@@ -2,7 +2,9 @@
 
 use rebattle_engine::{Game, RobotId, State};
 use rebattle_host::Clock;
-use rebattle_log::{Closing, Dealer, GameLabel, Header, Log, Provenance, RobotEntry, TournamentEntry, Writer};
+use rebattle_log::{
+    Closing, Dealer, DealtGame, GameLabel, Header, Log, Provenance, RobotEntry, TournamentEntry, Writer,
+};
 use rebattle_robots::{Applicant, Identity, Introduction, settle_identities};
 
 use super::setup::Setup;
@@ -238,7 +240,7 @@ impl<'a> Sequence<'a> {
 
     /// Returns a game before its tick 0. `previous` is the last state of the game before, if there was one.
     fn opening(&self, number: u32, roster: &[RobotEntry], previous: Option<&State>) -> Result<(Game, GameLabel)> {
-        let (mut state, label) = self.deal(number)?;
+        let DealtGame { mut state, label } = self.deal(number)?;
         for (index, (robot, team)) in state.robots.iter_mut().zip(Header::team_numbers(roster)).enumerate() {
             robot.team = team;
             // A robot asks for these once, at start-up, so they carry over from game to game.
@@ -249,7 +251,7 @@ impl<'a> Sequence<'a> {
     }
 
     /// Returns where a game's robots start.
-    fn deal(&self, game: u32) -> Result<(State, GameLabel)> {
+    fn deal(&self, game: u32) -> Result<DealtGame> {
         let venues = &self.setup.venues;
         let dealer = Dealer {
             seed: self.setup.seed,
@@ -259,7 +261,10 @@ impl<'a> Sequence<'a> {
         };
         let arena = dealer.arena(game);
         match &self.scenario_start {
-            Some(start) if game == self.first_game => Ok((start.clone(), GameLabel { arena, layout: None })),
+            Some(start) if game == self.first_game => Ok(DealtGame {
+                state: start.clone(),
+                label: GameLabel { arena, layout: None },
+            }),
             _ => {
                 let venue = &venues[arena as usize];
                 dealer
@@ -280,7 +285,7 @@ fn unseeded_start(log: &Log, game: u32) -> Result<Option<State>> {
     let arena = dealer.arena(game);
     let seeded = dealer.deal(game, log.world(arena)?, &log.header.arenas[arena as usize].starts());
     let positions = |state: &State| Vec::from_iter(state.robots.iter().map(|robot| robot.centre()));
-    let is_seeded = seeded.is_ok_and(|(seeded, _)| positions(&seeded) == positions(&recorded));
+    let is_seeded = seeded.is_ok_and(|seeded| positions(&seeded.state) == positions(&recorded));
     Ok(if is_seeded { None } else { Some(recorded) })
 }
 
