@@ -7,7 +7,7 @@ use rebattle_log::Selection;
 use rebattle_recorder::{Destination, FileFormat, Outputs, Replace, ScratchFolder};
 
 use super::Out;
-use super::tournament::Tournament;
+use super::tournament::{PreparedTournament, Tournament};
 use super::view::{claim_page, write_page};
 use crate::arguments::{PlayArguments, RuleArguments};
 use crate::error::{Error, Result};
@@ -161,7 +161,10 @@ impl Rtb {
             output: folder.path().into(),
             ..Tournament::default()
         };
-        let (tournament, mut outputs) = command.prepare()?;
+        let PreparedTournament {
+            tournament,
+            mut outputs,
+        } = command.prepare()?;
         let files = self.claim_files(&mut outputs)?;
 
         // Whatever ends play, the sequences that were finished are written.

@@ -1,3 +1,5 @@
+//! `rebattle run` plays one sequence or one scenario into a log, and prints the standings.
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -6,7 +8,8 @@ use rebattle_analyzer::stats::Stats;
 use rebattle_analyzer::words::counted;
 use rebattle_engine::Rules;
 use rebattle_log::Log;
-use rebattle_recorder::{Entrant, Output, Replace, ScenarioDraft, Sequence, Venue};
+use rebattle_recorder::files::Options;
+use rebattle_recorder::{Entrant, Output, Rematch, Replace, ScenarioDraft, Sequence, Setup};
 
 use super::Out;
 use crate::arguments::{Detail, PlayArguments, entrants};
@@ -42,12 +45,19 @@ pub struct Run {
     force: bool,
 }
 
+/// This is a log whose name has been reserved.
+struct ClaimedLog {
+    path: PathBuf,
+    output: Output,
+}
+
 impl Run {
     pub fn run(self, out: &mut Out) -> Result<Status> {
         let interrupt = Interrupt::catch()?;
-        let recorded = match &self.scenario {
-            Some(file) => Some(self.play_scenario(file, &interrupt)?),
-            None => self.play_robots(&interrupt)?,
+        let recorded = match (&self.scenario, &self.like) {
+            (Some(file), _) => Some(self.play_scenario(file, &interrupt)?),
+            (None, Some(log)) => self.play_rematch(log, &interrupt)?,
+            (None, None) => self.play_new_games(&interrupt)?,
         };
         let Some(path) = recorded else {
             say("interrupted before the first tick, so there is no log");
@@ -56,120 +66,128 @@ impl Run {
         if !interrupt.keep_going() {
             say("interrupted; the log is closed, and holds all that was played");
         }
-        summarise(&path, out)?;
+        write_summary(&path, out)?;
         Ok(interrupt.status())
     }
 
-    /// Reserves the log's name: the one that the user gave, or else the first that is free.
-    fn claim_log<'a>(&'a self, inputs: impl Iterator<Item = &'a Path>) -> Result<(PathBuf, Output)> {
-        use rebattle_recorder::Error::{BeingRecorded, Exists, Io, IsInput, NotPlainFile, UnfinishedLog};
-        let outputs = outputs_reading(inputs.chain(self.play.rules.rules.as_deref()))?;
-        if let Some(path) = &self.output {
-            return Ok((
-                path.clone(),
-                outputs.claim_recording(path, Replace::if_forced(self.force))?,
-            ));
-        }
-        for path in default_names("battle", ".rbl") {
-            match outputs.claim_recording(&path, Replace::Nothing) {
-                Ok(output) => return Ok((path, output)),
-                Err(
-                    BeingRecorded { .. } | Exists { .. } | IsInput { .. } | NotPlainFile { .. } | UnfinishedLog { .. },
-                ) => {}
-                Err(Io { .. }) if path.symlink_metadata().is_ok() => {}
-                Err(error) => return Err(error.into()),
-            }
-        }
-        unreachable!("the names never end")
-    }
-
-    /// Returns the log's name.
+    /// Plays a scenario file, and returns the log's name.
     fn play_scenario(&self, file: &Path, interrupt: &Interrupt) -> Result<PathBuf> {
         let mut draft = ScenarioDraft::read(file)?;
         self.play.rules.apply(draft.options_mut())?;
         let mut scenario = draft.finish()?;
         scenario.header.full_detail = self.play.detail == Some(Detail::Full);
-        let (path, output) = self.claim_log(scenario.files.iter().map(PathBuf::as_path))?;
-        scenario.record(output, |_| interrupt.keep_going())?;
-        Ok(path)
+        let log = self.claim_log(scenario.files.iter().map(PathBuf::as_path))?;
+        scenario.record(log.output, |_| interrupt.keep_going())?;
+        Ok(log.path)
     }
 
-    /// Returns the log's name, unless the run was stopped before there was one.
-    fn play_robots(&self, interrupt: &Interrupt) -> Result<Option<PathBuf>> {
-        let like = self
-            .like
-            .as_ref()
-            .map(|path| sources::open_one(path, None))
-            .transpose()?;
-        like.iter().try_for_each(sources::need_commands)?;
-        let options = self
-            .play
-            .rules
-            .over(like.as_ref().map_or_else(Rules::default, |log| log.rules.clone()))?;
-        let entrants = entrants(&self.robots, &options)?;
+    fn play_new_games(&self, interrupt: &Interrupt) -> Result<Option<PathBuf>> {
+        let options = self.play.rules.over(Rules::default())?;
+        let entrants = self.entrants(&options)?;
+        let setup = self.play.setup(&options, self.play.venues(&options)?, None, None)?;
+        self.record(Sequence::new(&setup, &entrants), &setup, &entrants, interrupt)
+    }
+
+    /// Plays games like those of a log, except where the arguments say otherwise.
+    fn play_rematch(&self, like: &Path, interrupt: &Interrupt) -> Result<Option<PathBuf>> {
+        let log = sources::open_one(like, None)?;
+        sources::need_commands(&log)?;
+        let options = self.play.rules.over(log.rules.clone())?;
+        let entrants = self.entrants(&options)?;
+
+        let mut rematch = Rematch::of(&log);
+        rematch.rules = options.rules.clone();
+        rematch.starts = self.play.starts();
+        if !self.play.arena.is_empty() {
+            rematch.other_venues = Some(self.play.venues(&options)?);
+        }
+        let Setup {
+            venues, seed, games, ..
+        } = rematch.setup()?;
+        let setup = self.play.setup(&options, venues, Some(seed), Some(games))?;
+        let sequence = rematch.sequence(&setup, &entrants)?;
+        if rematch.recorded_robots() != entrants.len() {
+            let robots = counted(rematch.recorded_robots() as u64, "robot");
+            warn(&format!("the log has {robots}, so the starts are not the same"));
+        }
+        self.record(sequence, &setup, &entrants, interrupt)
+    }
+
+    fn entrants(&self, options: &Options) -> Result<Vec<Entrant>> {
+        let entrants = entrants(&self.robots, options)?;
         if entrants.len() < 2 {
             return Err(Error::usage("a game needs at least two robots; add one, such as idle"));
         }
-        let venues = match like.as_ref().filter(|_| self.play.arena.is_empty()) {
-            Some(log) => Venue::all_of(log, &options.rules)?
-                .into_iter()
-                .map(|it| it.with_starts(&self.play.starts()))
-                .collect::<Result<_, _>>()?,
-            None => self.play.venues(&options)?,
-        };
-        let (seed, games) = like.as_ref().map(|log| (log.header.seed, log.header.last_game)).unzip();
-        let setup = self.play.setup(&options, venues, seed, games)?;
-        let mut sequence = Sequence::new(&setup, &entrants);
-        if let Some(log) = &like {
-            sequence = sequence.like(log, self.play.arena.is_empty() && self.play.starts.is_none())?;
-            if log.header.robots.len() != entrants.len() {
-                warn(&format!(
-                    "the log has {}, so the starts are not the same",
-                    counted(log.header.robots.len() as u64, "robot")
-                ));
-            }
-        }
+        Ok(entrants)
+    }
+
+    /// Plays the sequence of this setup and these entrants. Returns the log's name, unless the run was stopped before
+    /// there was one.
+    fn record(
+        &self,
+        sequence: Sequence,
+        setup: &Setup,
+        entrants: &[Entrant],
+        interrupt: &Interrupt,
+    ) -> Result<Option<PathBuf>> {
         sequence.check()?;
-        let arena_files = setup.venues.iter().flat_map(Venue::files).map(PathBuf::as_path);
-        let inputs = entrants
-            .iter()
-            .filter_map(Entrant::file)
-            .chain(arena_files)
-            .chain(self.like.as_deref());
-        let (path, output) = self.claim_log(inputs)?;
+        let programs = entrants.iter().filter_map(Entrant::file);
+        let log = self.claim_log(programs.chain(setup.files()).chain(self.like.as_deref()))?;
+
         let bar = progress_bar(setup.games.into(), "games");
         let played = sequence
             .on_game(&|game| bar.set_position(game.into()))
-            .play(output, &mut || interrupt.keep_going());
+            .play(log.output, &mut || interrupt.keep_going())?;
         drop(bar);
-        let played = played?;
-        played.incidents.iter().for_each(|incident| warn(&incident.to_string()));
-        Ok(played.has_log.then_some(path))
+        for incident in &played.incidents {
+            warn(&incident.to_string());
+        }
+        if played.has_log { Ok(Some(log.path)) } else { Ok(None) }
+    }
+
+    /// Reserves the log's name: the one that the user gave, or else the first that is free.
+    fn claim_log<'a>(&'a self, inputs: impl Iterator<Item = &'a Path>) -> Result<ClaimedLog> {
+        let rules_file = self.play.rules.rules.as_deref();
+        let outputs = outputs_reading(inputs.chain(rules_file))?;
+        if let Some(path) = self.output.clone() {
+            let output = outputs.claim_recording(&path, Replace::if_forced(self.force))?;
+            return Ok(ClaimedLog { path, output });
+        }
+        for path in default_names("battle", ".rbl") {
+            if let Some(output) = outputs.claim_recording_if_free(&path)? {
+                return Ok(ClaimedLog { path, output });
+            }
+        }
+        unreachable!("the names never end")
     }
 }
 
-fn summarise(path: &Path, out: &mut Out) -> Result<()> {
-    let (log, mut stats, mut games, mut ticks) = (Log::open(path)?, Stats::default(), 0, 0);
+/// Writes the standings after a log's whole games, and a line on all that it holds.
+fn write_summary(path: &Path, out: &mut Out) -> Result<()> {
+    let log = Log::open(path)?;
+    let mut stats = Stats::default();
+    let mut games = 0;
+    let mut ticks = 0;
     for game in log.games() {
-        let game = &game?;
-        (games, ticks) = (games + 1, ticks + u64::from(game.played()));
+        let game = game?;
+        games += 1;
+        ticks += u64::from(game.played());
         if game.is_whole() {
-            stats.add(&log, game);
+            stats.add(&log, &game);
         }
     }
     let rows = stats.rows();
     if !rows.is_empty() {
         out.write_all(table(STANDINGS, &rows).as_bytes())?;
     }
-    let (games, ticks, bytes) = (
+    writeln!(
+        out,
+        "recorded {}: {}, {}, {}, seed {}",
+        shown(path),
         counted(games, "game"),
         counted(ticks, "tick"),
         counted(log.size(), "byte"),
-    );
-    Ok(writeln!(
-        out,
-        "recorded {}: {games}, {ticks}, {bytes}, seed {}",
-        shown(path),
         log.header.seed
-    )?)
+    )?;
+    Ok(())
 }

@@ -1,3 +1,5 @@
+//! `rebattle tournament` plays the sequences that a folder lacks, and prints the standings.
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -6,8 +8,8 @@ use rebattle_analyzer::stats::{Expecting, Stats, Survey};
 use rebattle_analyzer::words::counted;
 use rebattle_engine::Rules;
 use rebattle_host::HostError;
-use rebattle_recorder::files::TournamentFile;
-use rebattle_recorder::{Outputs, Shard};
+use rebattle_recorder::files::{Options, TournamentFile};
+use rebattle_recorder::{Outputs, SequenceProgress, Setup, Shard, Venue};
 
 use super::Out;
 use crate::arguments::{Jobs, PlayArguments, entrants};
@@ -28,13 +30,13 @@ pub struct Tournament {
     #[arg(value_name = "FILE|ROBOT", required = true)]
     pub field: Vec<String>,
     /// Robots in a sequence, or "all" [default: the file's, or 2]
-    #[arg(long, value_name = "K", value_parser = count_or_all)]
-    pub per_sequence: Option<Count>,
+    #[arg(long, value_name = "K", value_parser = parse_count_or_all)]
+    pub per_sequence: Option<CountOrAll>,
     /// Sequences, or "all" for every combination once [default: the file's, or all]
-    #[arg(long, value_name = "N", value_parser = count_or_all)]
-    pub sequences: Option<Count>,
+    #[arg(long, value_name = "N", value_parser = parse_count_or_all)]
+    pub sequences: Option<CountOrAll>,
     /// Play only the Kth of N fixed shares, counted from 1
-    #[arg(long, value_name = "K/N", requires = "seed", value_parser = shard)]
+    #[arg(long, value_name = "K/N", requires = "seed", value_parser = parse_shard)]
     pub shard: Option<Shard>,
     #[command(flatten)]
     pub play: PlayArguments,
@@ -45,30 +47,193 @@ pub struct Tournament {
     pub output: PathBuf,
 }
 
-/// `None` is all.
+/// This is the value of an option that takes a number or the word `all`.
 #[derive(Clone, Copy)]
-pub struct Count(Option<u32>);
+pub enum CountOrAll {
+    Count(u32),
+    All,
+}
 
-fn count_or_all(text: &str) -> Result<Count, String> {
-    if ["all", "*"].contains(&text) {
-        Ok(Count(None))
-    } else {
-        text.parse()
-            .map(|count| Count(Some(count)))
-            .map_err(|_| "expected a number, or all".into())
+/// Returns the count that an option gives, or else the tournament file's. As in that file, `None` means all.
+fn count_or_else(option: Option<CountOrAll>, in_the_file: Option<u32>) -> Option<u32> {
+    match option {
+        Some(CountOrAll::Count(count)) => Some(count),
+        Some(CountOrAll::All) => None,
+        None => in_the_file,
     }
 }
 
-fn shard(text: &str) -> Result<Shard, String> {
-    let shard = text.split_once('/').and_then(|(number, count)| {
-        Some(Shard {
-            number: number.parse().ok()?,
-            count: count.parse().ok()?,
-        })
-    });
-    shard
-        .filter(|shard| (1..=shard.count).contains(&shard.number))
-        .ok_or("expected K/N with K from 1 to N, such as 2/8".into())
+fn parse_count_or_all(text: &str) -> Result<CountOrAll, &'static str> {
+    if text == "all" || text == "*" {
+        return Ok(CountOrAll::All);
+    }
+    match text.parse() {
+        Ok(count) => Ok(CountOrAll::Count(count)),
+        Err(_) => Err("expected a number, or all"),
+    }
+}
+
+fn parse_shard(text: &str) -> Result<Shard, &'static str> {
+    if let Some((number, count)) = text.split_once('/')
+        && let Ok(number) = number.parse()
+        && let Ok(count) = count.parse()
+        && (1..=count).contains(&number)
+    {
+        return Ok(Shard { number, count });
+    }
+    Err("expected K/N with K from 1 to N, such as 2/8")
+}
+
+/// This is a tournament whose files have all been read.
+pub struct PreparedTournament {
+    pub tournament: rebattle_recorder::Tournament,
+    /// These outputs know those files, and so refuse to replace them.
+    pub outputs: Outputs,
+}
+
+impl Tournament {
+    pub fn run(self, out: &mut Out) -> Result<Status> {
+        let PreparedTournament { tournament, outputs } = self.prepare()?;
+        let interrupt = Interrupt::catch()?;
+        if let Err(error) = self.play(&tournament, &outputs, &interrupt) {
+            let advice = advice_after(&error);
+            let status = Status::of_error(error);
+            if let Some(advice) = advice {
+                say(advice);
+            }
+            return Ok(status);
+        }
+        if !interrupt.keep_going() {
+            say("interrupted; run the same command again to play the rest");
+            return Ok(interrupt.status());
+        }
+        drop(interrupt);
+        self.write_standings(&tournament, out)
+    }
+
+    /// Reads all that the tournament is made of. The arguments overrule its file, if it has one.
+    pub fn prepare(&self) -> Result<PreparedTournament> {
+        let options = self.play.rules.over(Rules::default())?;
+        let mut file = match self.tournament_file() {
+            Some(path) => TournamentFile::read(path, &options, &self.play.starts())?,
+            None => TournamentFile::round_robin(entrants(&self.field, &options)?),
+        };
+        // These are the user's files even if other arenas are played.
+        let mut inputs = Vec::from_iter(file.venues.iter().flat_map(Venue::files).cloned());
+        if file.venues.is_empty() || !self.play.arena.is_empty() {
+            file.venues = self.play.venues(&options)?;
+        }
+        let setup = self.setup(&options, file.venues, file.games)?;
+        let per_sequence = match count_or_else(self.per_sequence, file.per_sequence) {
+            Some(count) => count as usize,
+            None => file.entrants.len(),
+        };
+        let sequences = count_or_else(self.sequences, file.sequences);
+        let tournament = rebattle_recorder::Tournament::new(setup, file.entrants, per_sequence, sequences)?;
+
+        inputs.extend(tournament.files().map(Path::to_owned));
+        inputs.extend(self.play.rules.rules.clone());
+        inputs.extend(self.tournament_file().map(Path::to_owned));
+        let outputs = outputs_reading(inputs)?;
+        Ok(PreparedTournament { tournament, outputs })
+    }
+
+    /// Returns the tournament file, if there is one. A field of one word can only be that.
+    fn tournament_file(&self) -> Option<&Path> {
+        match &self.field[..] {
+            [file] => Some(Path::new(file)),
+            _ => None,
+        }
+    }
+
+    fn setup(&self, options: &Options, venues: Vec<Venue>, games: Option<u32>) -> Result<Setup> {
+        // A tournament that is taken up again keeps the seed that was drawn for it.
+        let seed = match self.play.seed {
+            Some(seed) => Some(seed),
+            None => rebattle_recorder::Tournament::seed_in(&self.output)?,
+        };
+        let setup = self.play.setup(options, venues, seed, games)?;
+        if (setup.games as usize) < setup.venues.len() {
+            let games = counted(setup.games.into(), "game");
+            warn(&format!(
+                "each sequence has {games}, so the later arenas are never played"
+            ));
+        }
+        Ok(setup)
+    }
+
+    fn shard(&self) -> Shard {
+        self.shard.unwrap_or(Shard::ALL)
+    }
+
+    /// Plays what the folder lacks.
+    pub fn play(
+        &self,
+        tournament: &rebattle_recorder::Tournament,
+        outputs: &Outputs,
+        interrupt: &Interrupt,
+    ) -> Result<()> {
+        self.check_schedule(tournament)?;
+        let bar = progress_bar(tournament.sequences(self.shard()).count() as u64, "sequences");
+        let kept = AtomicU64::new(0);
+        let show_progress = |progress| {
+            if progress == SequenceProgress::Kept {
+                kept.fetch_add(1, Ordering::Relaxed);
+            }
+            bar.inc(1);
+        };
+        self.jobs.start()?;
+        let incidents = tournament.play(&self.output, outputs, self.shard(), interrupt.flag(), show_progress)?;
+        drop(bar);
+        for incident in &incidents {
+            warn(&incident.to_string());
+        }
+        let kept = kept.into_inner();
+        if kept > 0 {
+            say(&format!("kept {} from before", counted(kept, "finished sequence")));
+        }
+        Ok(())
+    }
+
+    /// Warns of a schedule that is unfair, and refuses a shard that has no part in it.
+    fn check_schedule(&self, tournament: &rebattle_recorder::Tournament) -> Result<()> {
+        let schedule = tournament.schedule();
+        let sequences = counted(schedule.sequences.into(), "sequence");
+        if let Some(fair) = schedule.nearest_fair() {
+            warn(&format!(
+                "{sequences} can't give every robot the same number of games; the nearest that can is {fair}"
+            ));
+        }
+        let shard = self.shard().number;
+        if shard > schedule.sequences {
+            let problem = format!("shard {shard} has nothing to play: there are only {sequences}");
+            return Err(Error::usage(problem));
+        }
+        Ok(())
+    }
+
+    fn write_standings(&self, tournament: &rebattle_recorder::Tournament, out: &mut Out) -> Result<Status> {
+        let sequences = tournament.sequences(self.shard());
+        let sequence_count = sequences.clone().count() as u64;
+        let mut survey = Survey::new(sequences.map(|sequence| tournament.log_path(&self.output, sequence)));
+        let mut stats = Stats::default();
+        while let Some(log) = survey.next_log()? {
+            for game in survey.whole_games(&log) {
+                stats.add(&log, &game?);
+            }
+        }
+        let coverage = survey.finish(Expecting::OnlyTheseLogs)?;
+        out.write_all(table(STANDINGS, &stats.rows()).as_bytes())?;
+        writeln!(
+            out,
+            "recorded {}: {}, {}, seed {}",
+            shown(&self.output),
+            counted(sequence_count, "sequence"),
+            counted(coverage.games, "game"),
+            tournament.seed()
+        )?;
+        Ok(Status::of_coverage(&coverage))
+    }
 }
 
 /// Says how to go on after an error that stopped a tournament midway.
@@ -81,136 +246,5 @@ fn advice_after(error: &Error) -> Option<&'static str> {
             Some("no game of the new version is kept; put the old file back to go on, or choose another folder")
         }
         _ => None,
-    }
-}
-
-impl Tournament {
-    pub fn run(self, out: &mut Out) -> Result<Status> {
-        let (tournament, outputs) = self.prepare()?;
-        let interrupt = Interrupt::catch()?;
-        if let Err(error) = self.play(&tournament, &outputs, &interrupt) {
-            let advice = advice_after(&error);
-            let status = Status::of_error(error);
-            advice.into_iter().for_each(say);
-            return Ok(status);
-        }
-        if !interrupt.keep_going() {
-            say("interrupted; run the same command again to play the rest");
-            return Ok(interrupt.status());
-        }
-        drop(interrupt);
-        self.write_standings(&tournament, out)
-    }
-
-    /// Reads all that the tournament is made of. Returns it, and the outputs of a job that has read those files.
-    pub fn prepare(&self) -> Result<(rebattle_recorder::Tournament, Outputs)> {
-        let options = self.play.rules.over(Rules::default())?;
-        let mut file = match &self.field[..] {
-            [file] => TournamentFile::read(Path::new(file), &options, &self.play.starts())?,
-            robots => TournamentFile {
-                entrants: entrants(robots, &options)?,
-                venues: Vec::new(),
-                games: None,
-                per_sequence: Some(2),
-                sequences: None,
-            },
-        };
-        // These are the user's files even if other arenas are played.
-        let mut inputs = Vec::from_iter(file.venues.iter().flat_map(|venue| venue.files().to_vec()));
-        if file.venues.is_empty() || !self.play.arena.is_empty() {
-            file.venues = self.play.venues(&options)?;
-        }
-        let seed = if self.play.seed.is_none() {
-            rebattle_recorder::Tournament::seed_in(&self.output)?
-        } else {
-            None
-        };
-        let setup = self.play.setup(&options, file.venues, seed, file.games)?;
-        if (setup.games as usize) < setup.venues.len() {
-            warn(&format!(
-                "each sequence has {}, so the later arenas are never played",
-                counted(setup.games.into(), "game")
-            ));
-        }
-        let per_sequence = self
-            .per_sequence
-            .map_or(file.per_sequence, |count| count.0)
-            .map_or(file.entrants.len(), |count| count as usize);
-        let sequences = self.sequences.map_or(file.sequences, |count| count.0);
-        let tournament = rebattle_recorder::Tournament::new(setup, file.entrants, per_sequence, sequences)?;
-        inputs.extend(tournament.files().map(Path::to_owned));
-        inputs.extend(self.play.rules.rules.clone());
-        if let [file] = &self.field[..] {
-            inputs.push(file.into());
-        }
-        Ok((tournament, outputs_reading(inputs)?))
-    }
-
-    /// Plays what the folder lacks.
-    pub fn play(
-        &self,
-        tournament: &rebattle_recorder::Tournament,
-        outputs: &Outputs,
-        interrupt: &Interrupt,
-    ) -> Result<()> {
-        let shard = self.shard.unwrap_or(Shard::ALL);
-        let (schedule, share) = (tournament.schedule(), tournament.sequences(shard).count() as u64);
-        if let Some(fair) = schedule.nearest_fair() {
-            warn(&format!(
-                "{} can't give every robot the same number of games; the nearest that can is {fair}",
-                counted(schedule.sequences.into(), "sequence")
-            ));
-        }
-        if share == 0 {
-            return Err(Error::usage(format!(
-                "shard {} has nothing to play: there are only {}",
-                shard.number,
-                counted(schedule.sequences.into(), "sequence")
-            )));
-        }
-        let bar = progress_bar(share, "sequences");
-        let kept = AtomicU64::new(0);
-        let progress = |was_there| {
-            kept.fetch_add(u64::from(was_there), Ordering::Relaxed);
-            bar.inc(1);
-        };
-        self.jobs.start()?;
-        let mut incidents = tournament.play(&self.output, outputs, shard, interrupt.flag(), progress)?;
-        drop(bar);
-        incidents.sort_by_key(|(sequence, incident)| (*sequence, incident.first));
-        incidents
-            .iter()
-            .for_each(|(sequence, incident)| warn(&format!("{incident} of sequence {sequence}")));
-        if let kept @ 1.. = kept.into_inner() {
-            say(&format!("kept {} from before", counted(kept, "finished sequence")));
-        }
-        Ok(())
-    }
-
-    fn write_standings(&self, tournament: &rebattle_recorder::Tournament, out: &mut Out) -> Result<Status> {
-        let (sequences, mut stats) = (tournament.sequences(self.shard.unwrap_or(Shard::ALL)), Stats::default());
-        let mut survey = Survey::new(
-            sequences
-                .clone()
-                .map(|sequence| tournament.log_path(&self.output, sequence)),
-        );
-        while let Some(log) = survey.next_log()? {
-            for game in survey.whole_games(&log) {
-                stats.add(&log, &game?);
-            }
-        }
-        let coverage = survey.finish(Expecting::OnlyTheseLogs)?;
-        out.write_all(table(STANDINGS, &stats.rows()).as_bytes())?;
-        let (sequences, games) = (
-            counted(sequences.count() as u64, "sequence"),
-            counted(coverage.games, "game"),
-        );
-        writeln!(
-            out,
-            "recorded {}: {sequences}, {games}, seed {}",
-            shown(&self.output),
-            tournament.seed()
-        )?;
-        Ok(Status::of_coverage(&coverage))
     }
 }

@@ -57,7 +57,7 @@ pub fn play_trial(venue: &Venue, points: &[Vec2], robot: &Entrant, games: u32, s
 pub fn random_arrangements(venue: &Venue, players: usize, count: usize, seed: u64) -> Result<Vec<Vec<Vec2>>> {
     let venue = venue.clone().with_starts(&rebattle_recorder::StartsChoice::Random)?;
     let arrange = |number: usize| {
-        let (game, _) = venue.place(players, derive_seed(seed, &[players as u64, number as u64]))?;
+        let game = venue.place(players, derive_seed(seed, &[players as u64, number as u64]))?;
         Ok(game
             .state()
             .robots

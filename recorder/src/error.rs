@@ -1,29 +1,46 @@
-//! What can go wrong, with the place and the cause.
+//! This module lists what can go wrong. Each error carries the place and the cause.
 
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
 use rebattle_engine::text::TextError;
 use rebattle_engine::{NoRoom, RobotId, RuleError, StateError};
 use rebattle_host::HostError;
+use rebattle_log::Damage;
 
-/// The result of reading or writing.
+use crate::files::{AmbiguousName, NameError, ScenarioError, TournamentFileError};
+use crate::limits;
+use crate::tournament::TournamentDifference;
+
+/// This is the result of reading, playing or writing.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// A failure to read, play or write.
+/// This says why something could not be read, played or written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's message shows what its fields are")]
 pub enum Error {
-    /// The system refused.
+    /// The system refused to read or write a file.
     #[error("{}: {cause}", path.display())]
     Io { path: PathBuf, cause: io::Error },
-    /// A typed file has a mistake.
+    /// A typed file has a mistake on one of its lines.
     #[error("{}, {error}", path.display())]
     Text { path: PathBuf, error: TextError },
-    /// A file is not what it should be.
-    #[error("{}: {problem}", path.display())]
-    File { path: PathBuf, problem: String },
+    /// A typed file is too long.
+    #[error("{}: past the limit of {} bytes in a typed file", path.display(), limits::TEXT_BYTES)]
+    TextTooLong { path: PathBuf },
+    /// A scenario file describes no game that can be played.
+    #[error("{}: {cause}", path.display())]
+    Scenario { path: PathBuf, cause: ScenarioError },
+    /// A tournament file lacks something.
+    #[error("{}: {cause}", path.display())]
+    TournamentFile { path: PathBuf, cause: TournamentFileError },
+    /// A name gives no robot or arena.
+    #[error(transparent)]
+    Name(#[from] NameError),
+    /// A name could mean either a built-in or a file.
+    #[error(transparent)]
+    AmbiguousName(#[from] AmbiguousName),
     /// An output would replace a file.
     #[error("{} exists", path.display())]
     Exists { path: PathBuf },
@@ -46,8 +63,14 @@ pub enum Error {
     #[error("{}: writing it would destroy a log; choose another name", path.display())]
     IsLog { path: PathBuf },
     /// An output's name promises a format that it would not have.
-    #[error("{}: expected {expected}", path.display())]
-    WrongFormat { path: PathBuf, expected: String },
+    #[error("{}: expected a name that ends in .{}", path.display(), extensions.join(" or ."))]
+    WrongFormat {
+        path: PathBuf,
+        extensions: &'static [&'static str],
+    },
+    /// The name for a folder of outputs promises a file.
+    #[error("{}: expected the name of a folder", path.display())]
+    NotFolderName { path: PathBuf },
     /// A log was aimed at a device, a pipe or the like.
     #[error("{}: expected the name of a plain file for the log", path.display())]
     NotPlainFile { path: PathBuf },
@@ -57,6 +80,16 @@ pub enum Error {
     /// A log in a tournament's folder can't be opened.
     #[error("{0}. Move it away to have it played again")]
     UnreadableSequence(rebattle_log::Error),
+    /// A log in a tournament's folder has the name of another sequence than its own.
+    #[error("{}: it holds sequence {found}. Move it away to have sequence {expected} played again", path.display())]
+    OtherSequence { path: PathBuf, expected: u32, found: u32 },
+    /// A log in a tournament's folder is damaged, or was stopped before its end.
+    #[error("{}: {damage}. Move it away to have sequence {sequence} played again", path.display())]
+    IncompleteSequence {
+        path: PathBuf,
+        sequence: u32,
+        damage: Box<Damage>,
+    },
     /// A rule is out of its range.
     #[error(transparent)]
     Rule(#[from] RuleError),
@@ -100,15 +133,35 @@ pub enum Error {
     #[error("{}: the robot's file has changed since play began, so play stops here", path.display())]
     RobotChanged { path: PathBuf },
     /// A folder holds another tournament than the one that is to be played in it.
-    #[error("{} is of a different tournament ({}); choose another folder", log.display(), differences.join("; "))]
-    OtherTournament { log: PathBuf, differences: Vec<String> },
-    /// What was asked for makes no sense, or is past a limit.
-    #[error("{0}")]
-    Request(String),
+    #[error("{} is of a different tournament ({}); choose another folder", log.display(), listed(differences))]
+    OtherTournament {
+        log: PathBuf,
+        differences: Vec<TournamentDifference>,
+    },
+    /// There are none of something, or too many.
+    #[error("{count} {quantity}, past the limits of 1 to {limit}")]
+    PastLimits {
+        quantity: Quantity,
+        count: usize,
+        limit: usize,
+    },
+    /// A tournament's sequences are to have no robots, or more than there are.
+    #[error("{per_sequence} robots a sequence, but the tournament has {robots}")]
+    RobotsPerSequence { per_sequence: usize, robots: usize },
+    /// A tournament of every combination of its robots would have too many sequences.
+    #[error(
+        "every combination makes {combinations} or more sequences, past the limits of 1 to {}",
+        limits::GAMES
+    )]
+    TooManyCombinations { combinations: u64 },
+}
+
+fn listed(differences: &[TournamentDifference]) -> String {
+    Vec::from_iter(differences.iter().map(ToString::to_string)).join("; ")
 }
 
 impl Error {
-    /// For `map_err`: names the file that the system refused.
+    /// Returns a function for `map_err` that names the file which the system refused.
     pub fn io(path: &Path) -> impl Fn(io::Error) -> Error {
         |cause| Error::Io {
             path: path.to_owned(),
@@ -116,19 +169,53 @@ impl Error {
         }
     }
 
-    /// For `map_err`: names the file in which the mistake is.
+    /// Returns a function for `map_err` that names the file in which the mistake is.
     pub fn text(path: &Path) -> impl Fn(TextError) -> Error {
         |error| Error::Text {
             path: path.to_owned(),
             error,
         }
     }
+}
 
-    /// Says what is wrong with a file.
-    pub fn file(path: &Path, problem: impl Into<String>) -> Error {
-        Error::File {
-            path: path.to_owned(),
-            problem: problem.into(),
+/// This is something of which a run or a tournament needs at least one, and may have only so many.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Quantity {
+    /// This counts the robots in a game.
+    Robots,
+    /// This counts the robot programs that run at once.
+    Programs,
+    /// This counts the arenas.
+    Arenas,
+    /// This counts the games in a sequence.
+    Games,
+    /// This counts the sequences in a tournament.
+    Sequences,
+}
+
+impl Quantity {
+    /// Refuses a count that is not from 1 to `limit`.
+    pub(crate) fn check(self, count: usize, limit: usize) -> Result<()> {
+        if (1..=limit).contains(&count) {
+            return Ok(());
         }
+        Err(Error::PastLimits {
+            quantity: self,
+            count,
+            limit,
+        })
+    }
+}
+
+impl fmt::Display for Quantity {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Quantity::Robots => "robots in a game",
+            Quantity::Programs => "robot programs at once (see the rule max_robots)",
+            Quantity::Arenas => "arenas",
+            Quantity::Games => "games in a sequence",
+            Quantity::Sequences => "sequences",
+        })
     }
 }

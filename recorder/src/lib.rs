@@ -1,7 +1,19 @@
-//! This crate plays games into logs, and reads the files that people type.
+//! This crate plays Rebattle's games into logs, and reads the files that people type. The engine knows the rules, the
+//! host runs robot programs and the log crate knows the format. The recorder is what puts the three together.
 //!
-//! A [`LiveGame`] is one game that its caller steps. A [`Sequence`] plays a series of them between the same robots, a
-//! [`Tournament`] plays many sequences into a folder, and a [`Scenario`] plays one that is written down.
+//! # Playing
+//!
+//! Everything is played by a [`LiveGame`], which is one game that its caller steps. Each of its robots has a [`Seat`],
+//! which is filled by Rust code, a program, a log's recorded commands or the caller. Recording it is optional. Use a
+//! live game when you want to own the loop. These own it for you:
+//!
+//! - A [`Sequence`] plays a series of games between the same robots into one log. The robots are [`Entrant`]s, and all
+//!   else is a [`Setup`]: the rules, the seed, and the arenas, each of which is a [`Venue`].
+//! - A [`Rematch`] takes that setup from a log, so that any robots can play its games afresh.
+//! - A [`Tournament`] plays many sequences in parallel into a folder, and can be taken up again after an interruption.
+//! - A [`Scenario`] plays one game that is written down, and so needs no robots.
+//!
+//! This example records a game between two built-in robots, and opens the log:
 //!
 //! ```
 //! use rebattle_engine::Rules;
@@ -17,6 +29,18 @@
 //! assert!(log.chunks().count() > 0);
 //! # Ok::<(), rebattle_recorder::Error>(())
 //! ```
+//!
+//! # Reading typed files
+//!
+//! The module [`files`] reads arenas, start layouts, options, tournaments and scenarios, and [`limits`] says how large
+//! they may be. An [`Error`] names the file that is at fault, and the line if one is to blame.
+//!
+//! # Writing files
+//!
+//! A log goes to an [`Output`], which is memory or a file. A job that writes several files, or that has read any,
+//! first claims them from [`Outputs`], which refuses a name that would cost the user an input or a log. A log that is
+//! being played is called `X.rbl.part` until it is closed, so that a crash leaves it behind. Any other plain file
+//! appears whole or not at all.
 
 mod error;
 pub mod files;
@@ -27,7 +51,7 @@ mod scenario;
 mod sequence;
 mod tournament;
 
-pub use error::{Error, Result};
+pub use error::{Error, Quantity, Result};
 pub use files::{Entrant, ScenarioDraft, StartsChoice, Venue};
 pub use live::{Answer, Incident, LiveGame, Played, Script, ScriptLine, Seat, TickLength, Understudy};
 pub use output::{
@@ -35,5 +59,7 @@ pub use output::{
 };
 pub use rebattle_log::Log;
 pub use scenario::{Scenario, ScriptedInput};
-pub use sequence::{Sequence, Setup};
-pub use tournament::{Schedule, Shard, Tournament};
+pub use sequence::{Rematch, Sequence, Setup};
+pub use tournament::{
+    Schedule, SequenceProgress, Shard, Tournament, TournamentDifference, TournamentIncident, TournamentSetting,
+};

@@ -1,6 +1,7 @@
-//! TOML with keys in any letter case, and errors that name the line.
+//! This module reads TOML with keys in any letter case, and with errors that name the line.
 
-use std::ops::Range;
+use std::collections::BTreeSet;
+use std::fmt::Display;
 
 use rebattle_engine::text::{DECIMAL_COMMA, TextError, has_decimal_comma, odd_space, quote};
 use rebattle_engine::{Rule, Rules};
@@ -9,182 +10,243 @@ use toml::de::{DeTable, DeValue};
 
 use crate::limits::TOML_TOKENS;
 
-pub(super) type Read<T> = Result<T, TextError>;
-
-/// A value, with the text that it is in.
-#[derive(Clone, Copy)]
-pub(super) struct Value<'a> {
-    text: &'a str,
-    pub key: &'a str,
-    value: &'a Spanned<DeValue<'a>>,
+/// These are the mistakes that any TOML file can have.
+#[derive(Debug, thiserror::Error)]
+enum TomlProblem<'a> {
+    #[error("past the limit of {TOML_TOKENS} words, signs and gaps in a TOML file")]
+    TooManyTokens,
+    #[error("{}: {}", quote(typed.trim_ascii()), syntax_cause(typed, parser_message))]
+    Syntax { typed: &'a str, parser_message: &'a str },
+    #[error("{key} is given twice, in different letter cases")]
+    RepeatedKey { key: &'a str },
+    #[error("{key}: expected {expected}, found {}{}", quote(typed), odd_space_remark(typed))]
+    Unexpected {
+        key: &'a str,
+        expected: &'a str,
+        typed: &'a str,
+    },
+    #[error("{key}: {DECIMAL_COMMA}")]
+    DecimalComma { key: &'a str },
 }
 
-fn line_at(text: &str, offset: usize) -> usize {
-    1 + text.as_bytes()[..offset.min(text.len())]
-        .iter()
-        .filter(|byte| **byte == b'\n')
-        .count()
-}
-
-/// Parses `text`, and gives its top table to `read`.
-pub(super) fn read_document<T>(text: &str, read: impl FnOnce(Value) -> Read<T>) -> Read<T> {
-    if let Some(token) = toml_parser::Source::new(text).lex().nth(TOML_TOKENS) {
-        let problem = format!("past the limit of {TOML_TOKENS} words, signs and gaps in a TOML file");
-        return Err(TextError {
-            line: line_at(text, token.span().start()),
-            problem,
-        });
+/// Says why a line is no TOML. The parser's own message is of little help with mistakes that are hard to see.
+fn syntax_cause(typed: &str, parser_message: &str) -> String {
+    if let Some(cause) = odd_space(typed) {
+        return cause;
     }
-    let table = DeTable::parse(text).map_err(|error| {
-        let line = line_at(text, error.span().map_or(0, |span| span.start));
-        let typed = text.lines().nth(line - 1).unwrap_or_default();
-        let problem = if has_decimal_comma(typed) && !typed.contains('[') {
-            DECIMAL_COMMA
-        } else {
-            error.message()
-        };
-        let problem = odd_space(typed).unwrap_or_else(|| problem.to_owned());
-        TextError {
-            line,
-            problem: format!("{}: {problem}", quote(typed.trim_ascii())),
-        }
-    })?;
-    read(Value {
-        text,
+    // In a list, a comma between two digits is in order.
+    if has_decimal_comma(typed) && !typed.contains('[') {
+        return DECIMAL_COMMA.to_owned();
+    }
+    parser_message.to_owned()
+}
+
+fn odd_space_remark(typed: &str) -> String {
+    match odd_space(typed) {
+        Some(cause) => format!(": {cause}"),
+        None => String::new(),
+    }
+}
+
+/// Puts a problem on a line, which is counted from 1.
+pub(super) fn error_on_line(line: usize, problem: impl Display) -> TextError {
+    TextError {
+        line,
+        problem: problem.to_string(),
+    }
+}
+
+/// Returns the number of the line that holds the byte at `offset`. This goes through the text, so save it for errors.
+fn line_at(document: &str, offset: usize) -> usize {
+    let before = &document.as_bytes()[..offset.min(document.len())];
+    1 + before.iter().filter(|byte| **byte == b'\n').count()
+}
+
+/// Parses a document, and gives its top table to `read`.
+pub(super) fn read_document<T>(
+    document: &str,
+    read: impl FnOnce(TomlValue) -> Result<T, TextError>,
+) -> Result<T, TextError> {
+    if let Some(token) = toml_parser::Source::new(document).lex().nth(TOML_TOKENS) {
+        let line = line_at(document, token.span().start());
+        return Err(error_on_line(line, TomlProblem::TooManyTokens));
+    }
+    let table = DeTable::parse(document).map_err(|error| syntax_error(document, &error))?;
+    let top = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
+    read(TomlValue {
+        document,
         key: "the file",
-        value: &Spanned::new(table.span(), DeValue::Table(table.into_inner())),
+        value: &top,
     })
 }
 
-impl<'a> Value<'a> {
-    fn span(&self) -> Range<usize> {
-        self.value.span()
-    }
+fn syntax_error(document: &str, error: &toml::de::Error) -> TextError {
+    let offset = error.span().map_or(0, |span| span.start);
+    let line = line_at(document, offset);
+    let problem = TomlProblem::Syntax {
+        typed: document.lines().nth(line - 1).unwrap_or_default(),
+        parser_message: error.message(),
+    };
+    error_on_line(line, problem)
+}
 
+/// This is a value that knows where it stands in its document.
+#[derive(Clone, Copy)]
+pub(super) struct TomlValue<'a> {
+    document: &'a str,
+    /// This is its key as it was typed. An item of a list has the list's key.
+    key: &'a str,
+    value: &'a Spanned<DeValue<'a>>,
+}
+
+/// This is one key of a table, with its value.
+pub(super) struct TomlEntry<'a> {
+    /// The key is in lower case, however it was typed.
+    pub key: String,
+    pub value: TomlValue<'a>,
+}
+
+/// Returns the value of the first entry that has this key.
+pub(super) fn value_of<'a>(entries: &[TomlEntry<'a>], key: &str) -> Option<TomlValue<'a>> {
+    let entry = entries.iter().find(|entry| entry.key == key)?;
+    Some(entry.value)
+}
+
+/// This is one line of a string that holds several.
+pub(super) struct StringLine<'a> {
+    /// The text has no space at either end.
+    pub text: &'a str,
+    string: TomlValue<'a>,
+    /// The line is this far below the string's opening quotes.
+    lines_below_quotes: usize,
+}
+
+impl StringLine<'_> {
+    /// Blames this line for a problem.
+    pub fn error(&self, problem: impl Display) -> TextError {
+        error_on_line(self.string.line() + self.lines_below_quotes, problem)
+    }
+}
+
+impl<'a> TomlValue<'a> {
+    /// Returns the number of the line on which the value begins.
     pub fn line(&self) -> usize {
-        line_at(self.text, self.span().start)
+        line_at(self.document, self.value.span().start)
     }
 
-    pub fn error(&self, problem: impl Into<String>) -> TextError {
-        TextError {
-            line: self.line(),
-            problem: problem.into(),
-        }
-    }
-
-    /// The value as it was typed.
+    /// Returns the value as it was typed.
     pub fn typed(&self) -> &'a str {
-        self.text.get(self.span()).unwrap_or_default()
+        self.document.get(self.value.span()).unwrap_or_default()
     }
 
-    pub fn expected(&self, what: &str) -> TextError {
-        let cause = odd_space(self.typed()).map_or(String::new(), |cause| format!(": {cause}"));
-        self.error(format!(
-            "{}: expected {what}, found {}{cause}",
-            self.key,
-            quote(self.typed())
-        ))
+    /// Blames the value's line for a problem.
+    pub fn error(&self, problem: impl Display) -> TextError {
+        error_on_line(self.line(), problem)
     }
 
-    /// A table's values, each with its key in lower case.
-    pub fn entries(&self) -> Read<Vec<(String, Value<'a>)>> {
-        let table = self
-            .value
-            .get_ref()
-            .as_table()
-            .ok_or_else(|| self.expected("a table"))?;
-        let entries = table.iter().map(|(key, value)| {
-            (
-                key.get_ref().to_ascii_lowercase(),
-                Value {
-                    key: key.get_ref(),
-                    value,
-                    ..*self
-                },
-            )
-        });
-        Ok(entries.collect())
+    /// Reports that something else was `expected` than this value.
+    pub fn expected(&self, expected: &str) -> TextError {
+        self.error(TomlProblem::Unexpected {
+            key: self.key,
+            expected,
+            typed: self.typed(),
+        })
     }
 
-    /// The same, for a table in which no key may come twice in different letter cases.
-    pub fn distinct_entries(&self) -> Read<Vec<(String, Value<'a>)>> {
-        let (entries, mut seen) = (self.entries()?, std::collections::BTreeSet::new());
-        match entries.iter().find(|(key, _)| !seen.insert(key)) {
-            Some((key, value)) => Err(value.error(format!("{key} is given twice, in different letter cases"))),
-            None => Ok(entries),
+    /// Reads a table, in the order in which it was typed.
+    pub fn entries(&self) -> Result<Vec<TomlEntry<'a>>, TextError> {
+        let Some(table) = self.value.get_ref().as_table() else {
+            return Err(self.expected("a table"));
+        };
+        let mut entries = Vec::with_capacity(table.len());
+        for (key, value) in table {
+            let key = key.get_ref();
+            entries.push(TomlEntry {
+                key: key.to_ascii_lowercase(),
+                value: TomlValue { key, value, ..*self },
+            });
         }
+        Ok(entries)
     }
 
-    pub fn items(&self) -> Read<impl ExactSizeIterator<Item = Value<'a>> + use<'a>> {
-        let (array, outer) = (
-            self.value.get_ref().as_array().ok_or_else(|| self.expected("a list"))?,
-            *self,
-        );
-        Ok(array.iter().map(move |value| Value { value, ..outer }))
+    /// Reads a table in which no key may come twice in different letter cases.
+    pub fn distinct_entries(&self) -> Result<Vec<TomlEntry<'a>>, TextError> {
+        let entries = self.entries()?;
+        let mut seen = BTreeSet::new();
+        for TomlEntry { key, value } in &entries {
+            if !seen.insert(key) {
+                return Err(value.error(TomlProblem::RepeatedKey { key }));
+            }
+        }
+        Ok(entries)
     }
 
-    pub fn text(&self) -> Read<&'a str> {
-        self.value
-            .get_ref()
-            .as_str()
-            .ok_or_else(|| self.expected("text in quotes"))
+    /// Reads a list.
+    pub fn items(&self) -> Result<impl ExactSizeIterator<Item = TomlValue<'a>> + use<'a>, TextError> {
+        let Some(items) = self.value.get_ref().as_array() else {
+            return Err(self.expected("a list"));
+        };
+        let list = *self;
+        Ok(items.iter().map(move |value| TomlValue { value, ..list }))
     }
 
-    /// The lines of a text, each with a way to blame it.
-    pub fn lines(&self) -> Read<impl Iterator<Item = (&'a str, impl Fn(String) -> TextError + use<'a>)> + use<'a>> {
-        // TOML drops a newline that follows the opening quotes at once.
-        let (value, skipped) = (
-            *self,
-            usize::from(self.typed().get(3..).is_some_and(|rest| rest.starts_with(['\n', '\r']))),
-        );
-        let lines = self
-            .text()?
-            .lines()
-            .enumerate()
-            .filter(|(_, line)| !line.trim().is_empty());
-        Ok(lines.map(move |(place, line)| {
-            (line.trim(), move |problem| TextError {
-                line: value.line() + skipped + place,
-                problem,
-            })
-        }))
+    /// Reads a string.
+    pub fn text(&self) -> Result<&'a str, TextError> {
+        let text = self.value.get_ref().as_str();
+        text.ok_or_else(|| self.expected("text in quotes"))
     }
 
-    pub fn whole(&self, least: u64, most: u64) -> Read<u64> {
-        let number = self
-            .value
-            .get_ref()
-            .as_integer()
-            .and_then(|it| u64::from_str_radix(it.as_str(), it.radix()).ok());
-        number
-            .filter(|number| (least..=most).contains(number))
-            .ok_or_else(|| self.expected(&format!("a whole number within the limits of {least} to {most}")))
+    /// Reads a string's lines, and skips the blank ones.
+    pub fn lines(&self) -> Result<impl Iterator<Item = StringLine<'a>> + use<'a>, TextError> {
+        // TOML drops a newline that follows three opening quotes at once.
+        let after_quotes = self.typed().get(3..).unwrap_or_default();
+        let dropped_lines = if after_quotes.starts_with(['\n', '\r']) { 1 } else { 0 };
+        let string = *self;
+        let lines = self.text()?.lines().enumerate().map(move |(index, text)| StringLine {
+            text: text.trim(),
+            string,
+            lines_below_quotes: dropped_lines + index,
+        });
+        Ok(lines.filter(|line| !line.text.is_empty()))
     }
 
-    pub fn real(&self) -> Read<f64> {
+    /// Reads a whole number from `least` to `most`.
+    pub fn whole(&self, least: u64, most: u64) -> Result<u64, TextError> {
+        if let Some(digits) = self.value.get_ref().as_integer()
+            && let Ok(number) = u64::from_str_radix(digits.as_str(), digits.radix())
+            && (least..=most).contains(&number)
+        {
+            return Ok(number);
+        }
+        Err(self.expected(&format!("a whole number within the limits of {least} to {most}")))
+    }
+
+    /// Reads a finite number, which may be typed as a whole one.
+    pub fn real(&self) -> Result<f64, TextError> {
         let number = match self.value.get_ref() {
-            DeValue::Integer(whole) => i64::from_str_radix(whole.as_str(), whole.radix())
-                .ok()
-                .map(|whole| whole as f64),
-            DeValue::Float(real) => real.as_str().parse().ok(),
+            DeValue::Integer(digits) => {
+                let whole = i64::from_str_radix(digits.as_str(), digits.radix());
+                whole.ok().map(|whole| whole as f64)
+            }
+            DeValue::Float(digits) => digits.as_str().parse().ok(),
             DeValue::String(text) if has_decimal_comma(text) => {
-                return Err(self.error(format!("{}: {DECIMAL_COMMA}", self.key)));
+                return Err(self.error(TomlProblem::DecimalComma { key: self.key }));
             }
             _ => None,
         };
-        number
-            .filter(|number: &f64| number.is_finite())
-            .ok_or_else(|| self.expected("a finite number"))
+        match number {
+            Some(number) if number.is_finite() => Ok(number),
+            _ => Err(self.expected("a finite number")),
+        }
     }
 
-    /// Sets the rule that this is the value of.
-    pub fn set_rule(&self, rules: &mut Rules) -> Read<()> {
-        let rule = Rule::named(self.key).map_err(|problem| self.error(problem.to_string()))?;
-        let text = self
-            .text()
-            .map(str::to_owned)
-            .or_else(|_| self.real().map(|real| real.to_string()))?;
-        rule.set_text(rules, &text)
-            .map_err(|problem| self.error(problem.to_string()))
+    /// Gives this value to the rule that its key names.
+    pub fn set_rule(&self, rules: &mut Rules) -> Result<(), TextError> {
+        let rule = Rule::named(self.key).map_err(|problem| self.error(problem))?;
+        let text = match self.value.get_ref().as_str() {
+            Some(text) => text.to_owned(),
+            None => self.real()?.to_string(),
+        };
+        rule.set_text(rules, &text).map_err(|problem| self.error(problem))
     }
 }

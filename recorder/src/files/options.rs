@@ -1,51 +1,76 @@
-//! Files of rules: our TOML, and the original's option files.
+//! This module reads files of rules, which are either our TOML or the original's option files.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rebattle_engine::text::{TextError, quote, unknown};
 use rebattle_engine::{RULES, Rule, RuleError, Rules};
 
-use super::document::{Read, Value, read_document};
-use super::read_text;
+use super::disk::read_text;
+use super::document::{TomlEntry, TomlValue, error_on_line, read_document};
 use crate::{Error, Result};
 
-const ROBOT_PATH: (&str, &str) = ("robot_path", "Robot search path");
-const ARENA_PATH: (&str, &str) = ("arena_path", "Arena search path");
-
-/// The rules, and where to look for robots and arenas.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Options {
-    /// The rules.
-    pub rules: Rules,
-    /// Folders of robots.
-    pub robot_path: Vec<PathBuf>,
-    /// Folders of arenas.
-    pub arena_path: Vec<PathBuf>,
+/// An option has these two names.
+#[derive(Clone, Copy)]
+struct OptionName {
+    /// This is its name in TOML and in settings.
+    key: &'static str,
+    /// This is its name in the original's files.
+    label: &'static str,
 }
 
-/// The original's labels for its windows, which mean nothing here.
-fn is_for_the_screen(label: &str) -> bool {
-    let label = label.to_ascii_lowercase();
-    ["window", "colour", "directory", "fast forward"]
-        .iter()
-        .any(|word| label.contains(word))
+const ROBOT_PATH: OptionName = OptionName {
+    key: "robot_path",
+    label: "Robot search path",
+};
+const ARENA_PATH: OptionName = OptionName {
+    key: "arena_path",
+    label: "Arena search path",
+};
+
+/// The original's options with these words in their labels are for its windows and its temporary folder, and mean
+/// nothing here.
+const IGNORED_LABEL_WORDS: [&str; 4] = ["window", "colour", "directory", "fast forward"];
+
+/// These are the mistakes that a line of the original's option file can have.
+#[derive(Debug, thiserror::Error)]
+enum OptionProblem {
+    #[error("expected \"Label: value\", found {}", quote(typed))]
+    NoColon { typed: String },
+    #[error("{}", unknown("option", label, original_options().map(|option| option.label)))]
+    UnknownLabel { label: String },
+    #[error("{label} has another value on line {first_line}")]
+    Contradiction { label: String, first_line: usize },
+    #[error("{label}: {cause}")]
+    BadValue { label: String, cause: RuleError },
+}
+
+/// This is where a file first gave an option, which it may repeat only with the same value.
+struct FirstMention<'a> {
+    value: &'a str,
+    line: usize,
+}
+
+/// Options are the rules, and where to look for robots and arenas.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Options {
+    /// Games are played under these rules.
+    pub rules: Rules,
+    /// Robots are looked for in these folders.
+    pub robot_path: Vec<PathBuf>,
+    /// Arenas are looked for in these folders.
+    pub arena_path: Vec<PathBuf>,
 }
 
 impl Options {
     /// Sets one rule or search path by its key.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), RuleError> {
-        let folders = || {
-            value
-                .split(':')
-                .map(str::trim)
-                .filter(|folder| !folder.is_empty())
-                .map(PathBuf::from)
-                .collect()
-        };
-        match key {
-            _ if key.eq_ignore_ascii_case(ROBOT_PATH.0) => self.robot_path = folders(),
-            _ if key.eq_ignore_ascii_case(ARENA_PATH.0) => self.arena_path = folders(),
-            _ => Rule::named(key)?.set_text(&mut self.rules, value)?,
+        if key.eq_ignore_ascii_case(ROBOT_PATH.key) {
+            self.robot_path = split_search_path(value);
+        } else if key.eq_ignore_ascii_case(ARENA_PATH.key) {
+            self.arena_path = split_search_path(value);
+        } else {
+            Rule::named(key)?.set_text(&mut self.rules, value)?;
         }
         Ok(())
     }
@@ -56,55 +81,93 @@ impl Options {
     }
 
     /// Applies the text of a file. It is the original's if its first line has a colon before any equals sign.
-    pub fn parse(&mut self, text: &str) -> Read<()> {
-        let lines = (1..)
-            .zip(text.lines().map(str::trim))
-            .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
-        let is_toml =
-            |line: &str| line.starts_with('[') || line.split(':').next().is_some_and(|start| start.contains('='));
-        if lines.clone().next().is_some_and(|(_, first)| is_toml(first)) {
+    pub fn parse(&mut self, text: &str) -> Result<(), TextError> {
+        if is_toml(text) {
             return read_document(text, |table| self.apply_table(table));
         }
-        let mut seen: Vec<(&str, &str, usize)> = Vec::new();
-        for (line, typed) in lines {
-            let blame = |problem| TextError { line, problem };
-            let (label, value) = typed
-                .split_once(':')
-                .ok_or_else(|| blame(format!("expected \"Label: value\", found {}", quote(typed))))?;
-            let (label, value) = (label.split_whitespace().collect::<Vec<_>>().join(" "), value.trim());
-            let known = RULES
-                .iter()
-                .map(|rule| (rule.key, rule.label))
-                .chain([ROBOT_PATH, ARENA_PATH])
-                .filter(|(_, it)| !it.is_empty());
-            let key = match known.clone().find(|(_, known)| known.eq_ignore_ascii_case(&label)) {
-                Some((key, _)) => key,
-                None if is_for_the_screen(&label) => continue,
-                None => return Err(blame(unknown("option", &label, known.map(|(_, label)| label)))),
-            };
-            match seen.iter().find(|(earlier, ..)| *earlier == key) {
-                Some((_, other, first)) if *other != value => {
-                    return Err(blame(format!("{label} has another value on line {first}")));
-                }
-                Some(_) => {}
-                None => seen.push((key, value, line)),
+        let mut first_mentions = BTreeMap::new();
+        for (line, typed) in (1..).zip(text.lines().map(str::trim)) {
+            if !is_blank_or_comment(typed) {
+                self.apply_original_line(typed, line, &mut first_mentions)
+                    .map_err(|problem| error_on_line(line, problem))?;
             }
-            self.set(key, value)
-                .map_err(|problem| blame(format!("{label}: {problem}")))?;
         }
         Ok(())
     }
 
-    fn apply_table(&mut self, table: Value) -> Read<()> {
-        for (key, value) in table.distinct_entries()? {
-            match key.as_str() {
-                "rules" => self.apply_table(value)?,
-                "robot_path" | "arena_path" => self
-                    .set(&key, value.text()?)
-                    .map_err(|problem| value.error(problem.to_string()))?,
-                _ => value.set_rule(&mut self.rules)?,
+    fn apply_table(&mut self, table: TomlValue) -> Result<(), TextError> {
+        for TomlEntry { key, value } in table.distinct_entries()? {
+            if key == "rules" {
+                self.apply_table(value)?;
+            } else if key == ROBOT_PATH.key || key == ARENA_PATH.key {
+                self.set(&key, value.text()?).map_err(|problem| value.error(problem))?;
+            } else {
+                value.set_rule(&mut self.rules)?;
             }
         }
         Ok(())
     }
+
+    /// Applies a line of the form `Label: value`. `first_mentions` holds what earlier lines gave, by the options' keys.
+    fn apply_original_line<'a>(
+        &mut self,
+        typed: &'a str,
+        line: usize,
+        first_mentions: &mut BTreeMap<&'static str, FirstMention<'a>>,
+    ) -> Result<(), OptionProblem> {
+        let Some((label, value)) = typed.split_once(':') else {
+            let typed = typed.to_owned();
+            return Err(OptionProblem::NoColon { typed });
+        };
+        let label = Vec::from_iter(label.split_whitespace()).join(" ");
+        let value = value.trim();
+        let Some(option) = original_options().find(|option| option.label.eq_ignore_ascii_case(&label)) else {
+            if is_ignored(&label) {
+                return Ok(());
+            }
+            return Err(OptionProblem::UnknownLabel { label });
+        };
+        let first = first_mentions.entry(option.key).or_insert(FirstMention { value, line });
+        if first.value != value {
+            let first_line = first.line;
+            return Err(OptionProblem::Contradiction { label, first_line });
+        }
+        self.set(option.key, value)
+            .map_err(|cause| OptionProblem::BadValue { label, cause })
+    }
+}
+
+/// Lists the options that the original has too.
+fn original_options() -> impl Iterator<Item = OptionName> {
+    let rules = RULES.iter().map(|rule| OptionName {
+        key: rule.key,
+        label: rule.label,
+    });
+    rules
+        .filter(|option| !option.label.is_empty())
+        .chain([ROBOT_PATH, ARENA_PATH])
+}
+
+fn is_ignored(label: &str) -> bool {
+    let label = label.to_ascii_lowercase();
+    IGNORED_LABEL_WORDS.iter().any(|word| label.contains(word))
+}
+
+fn is_blank_or_comment(line: &str) -> bool {
+    line.is_empty() || line.starts_with('#')
+}
+
+fn is_toml(text: &str) -> bool {
+    let mut lines = text.lines().map(str::trim);
+    let Some(first) = lines.find(|line| !is_blank_or_comment(line)) else {
+        return false;
+    };
+    let before_any_colon = first.split(':').next().unwrap_or_default();
+    first.starts_with('[') || before_any_colon.contains('=')
+}
+
+/// Reads a list of folders with colons between them.
+fn split_search_path(text: &str) -> Vec<PathBuf> {
+    let folders = text.split(':').map(str::trim);
+    folders.filter(|folder| !folder.is_empty()).map(PathBuf::from).collect()
 }

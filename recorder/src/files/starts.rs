@@ -1,155 +1,236 @@
-//! Files of start points and layouts.
+//! This module reads and writes the `.starts.toml` files, which hold an arena's start points and layouts.
+//!
+//! A file numbers its points from 1, and [`Starts`] holds their indexes, from 0.
 
-use std::fmt::Write;
 use std::path::Path;
 
 use rebattle_engine::math::{Vec2, vec2};
-use rebattle_engine::text::unknown;
-use rebattle_engine::{Starts, World, limits};
+use rebattle_engine::text::{TextError, unknown};
+use rebattle_engine::{StartPointError, Starts, World, limits};
 
-use super::document::{Read, Value, read_document};
-use super::read_text;
-use super::venue::starts_overlap;
+use super::disk::read_text;
+use super::document::{TomlEntry, TomlValue, read_document, value_of};
 use crate::{Error, Result};
+
+const KEYS: [&str; 4] = ["points", "exclude", "neighbours", "layouts"];
+/// No coordinate of a point may be further from 0 than this.
+const MAX_COORDINATE: f64 = 1e12;
+
+const POINTS_PER_LINE: usize = 5;
+const PAIRS_PER_LINE: usize = 10;
+/// A line holds as many whole layouts as this many point numbers allow, and at least one.
+const LAYOUT_NUMBERS_PER_LINE: usize = 24;
+
+/// These are the mistakes that only a file of starts can have. Points are given by their numbers.
+#[derive(Debug, thiserror::Error)]
+enum StartsProblem<'a> {
+    #[error("{}", unknown("key", key, KEYS))]
+    UnknownKey { key: &'a str },
+    #[error("expected points = [[x, y], …]")]
+    NoPoints,
+    #[error("past the limit of {} start points", limits::START_POINTS)]
+    TooManyPoints,
+    #[error("point {number}, ({}, {}), {cause}", point.x, point.y)]
+    UnusablePoint {
+        number: usize,
+        point: Vec2,
+        cause: StartPointError,
+    },
+    #[error("point {typed} does not exist; expected a number from 1 to {points}")]
+    NoSuchPoint { typed: &'a str, points: usize },
+    #[error("point {number} is repeated in the list")]
+    RepeatedPoint { number: usize },
+    #[error("a list of {found} points, expected {expected}")]
+    ListLength { found: usize, expected: usize },
+    #[error("expected a new number of robots, found {key:?}")]
+    RobotCount { key: &'a str },
+    #[error("points {first} and {second} are too near for robots to start on both")]
+    TooNear { first: usize, second: usize },
+}
 
 /// Reads a `.starts.toml`. With a `world`, robots must be able to start on its points.
 pub fn read_starts(path: &Path, world: Option<&World>) -> Result<Starts> {
     parse_starts(&read_text(path)?, world).map_err(Error::text(path))
 }
 
-/// The same, from the file's text.
-pub fn parse_starts(text: &str, world: Option<&World>) -> Read<Starts> {
-    read_document(text, |file| {
-        let (entries, mut starts) = (file.distinct_entries()?, Starts::default());
-        let points = entries
-            .iter()
-            .find(|(key, _)| key == "points")
-            .ok_or_else(|| file.error("expected points = [[x, y], …]"))?
-            .1;
-        if points.items()?.len() > limits::START_POINTS {
-            return Err(points.error(format!("past the limit of {} start points", limits::START_POINTS)));
+/// Does as [`read_starts`], from the file's text.
+pub fn parse_starts(text: &str, world: Option<&World>) -> Result<Starts, TextError> {
+    read_document(text, |file| read_top_table(file, world))
+}
+
+fn read_top_table(file: TomlValue, world: Option<&World>) -> Result<Starts, TextError> {
+    let entries = file.distinct_entries()?;
+    // The points are read first wherever they stand, because all the rest refers to them.
+    let Some(point_list) = value_of(&entries, "points") else {
+        return Err(file.error(StartsProblem::NoPoints));
+    };
+    let mut starts = Starts {
+        points: read_points(point_list, world)?,
+        ..Starts::default()
+    };
+    for TomlEntry { key, value } in entries {
+        match key.as_str() {
+            "points" => {}
+            "exclude" => starts.exclude = read_indexes(value, &starts.points)?,
+            "neighbours" => starts.neighbours = Some(read_pairs(value, &starts.points)?),
+            "layouts" => add_layouts(&mut starts, value, world)?,
+            key => return Err(value.error(StartsProblem::UnknownKey { key })),
         }
-        starts.points = (1..)
-            .zip(points.items()?)
-            .map(|(number, value)| point(number, value, world))
-            .collect::<Read<_>>()?;
-        let count = starts.points.len();
-        for (key, value) in entries {
-            match key.as_str() {
-                "points" => {}
-                "exclude" => starts.exclude = numbers(value, count, None)?,
-                "neighbours" => {
-                    let pair = |pair| numbers(pair, count, Some(2)).map(|pair| [pair[0], pair[1]]);
-                    starts.neighbours = Some(value.items()?.map(pair).collect::<Read<_>>()?);
-                }
-                "layouts" => {
-                    for (key, list) in value.entries()? {
-                        let robots = key
-                            .parse()
-                            .ok()
-                            .filter(|robots| *robots > 0 && !starts.layouts.contains_key(robots));
-                        let robots = robots
-                            .ok_or_else(|| list.error(format!("expected a new number of robots, found {key:?}")))?;
-                        let layouts = list
-                            .items()?
-                            .map(|it| layout(it, robots, &starts.points, world))
-                            .collect::<Read<_>>()?;
-                        starts.layouts.insert(robots, layouts);
-                    }
-                }
-                _ => return Err(value.error(unknown("key", &key, ["points", "exclude", "neighbours", "layouts"]))),
+    }
+    Ok(starts)
+}
+
+fn read_points(list: TomlValue, world: Option<&World>) -> Result<Vec<Vec2>, TextError> {
+    let items = list.items()?;
+    if items.len() > limits::START_POINTS {
+        return Err(list.error(StartsProblem::TooManyPoints));
+    }
+    let mut points = Vec::new();
+    for (number, item) in (1..).zip(items) {
+        let point = read_point(item)?;
+        if let Some(world) = world
+            && let Err(cause) = world.check_start_point(point)
+        {
+            return Err(item.error(StartsProblem::UnusablePoint { number, point, cause }));
+        }
+        points.push(point);
+    }
+    Ok(points)
+}
+
+fn read_point(list: TomlValue) -> Result<Vec2, TextError> {
+    let mut coordinates = Vec::new();
+    for item in list.items()? {
+        coordinates.push(item.real()?);
+    }
+    match coordinates[..] {
+        [x, y] if x.abs() <= MAX_COORDINATE && y.abs() <= MAX_COORDINATE => Ok(vec2(x, y)),
+        _ => Err(list.expected("[x, y], with decimal points and within the limit of 1e12")),
+    }
+}
+
+/// Reads a list of different points' numbers, and returns their indexes.
+fn read_indexes(list: TomlValue, points: &[Vec2]) -> Result<Vec<usize>, TextError> {
+    let mut indexes = Vec::new();
+    let mut is_listed = vec![false; points.len()];
+    for item in list.items()? {
+        let Ok(number) = item.whole(1, points.len() as u64) else {
+            return Err(item.error(StartsProblem::NoSuchPoint {
+                typed: item.typed(),
+                points: points.len(),
+            }));
+        };
+        let number = number as usize;
+        let index = number - 1;
+        if is_listed[index] {
+            return Err(item.error(StartsProblem::RepeatedPoint { number }));
+        }
+        is_listed[index] = true;
+        indexes.push(index);
+    }
+    Ok(indexes)
+}
+
+/// Does as [`read_indexes`], for a list that must have the `expected` length.
+fn read_exact_indexes(list: TomlValue, points: &[Vec2], expected: usize) -> Result<Vec<usize>, TextError> {
+    let indexes = read_indexes(list, points)?;
+    let found = indexes.len();
+    if found != expected {
+        return Err(list.error(StartsProblem::ListLength { found, expected }));
+    }
+    Ok(indexes)
+}
+
+fn read_pairs(list: TomlValue, points: &[Vec2]) -> Result<Vec<[usize; 2]>, TextError> {
+    let mut pairs = Vec::new();
+    for item in list.items()? {
+        let pair = read_exact_indexes(item, points, 2)?;
+        pairs.push([pair[0], pair[1]]);
+    }
+    Ok(pairs)
+}
+
+/// Reads the table that has a list of layouts for each number of robots.
+fn add_layouts(starts: &mut Starts, table: TomlValue, world: Option<&World>) -> Result<(), TextError> {
+    for TomlEntry { key, value: list } in table.entries()? {
+        // Different keys, such as 2 and 02, can be the same number.
+        let robots = match key.parse::<usize>() {
+            Ok(robots) if robots > 0 && !starts.layouts.contains_key(&robots) => robots,
+            _ => return Err(list.error(StartsProblem::RobotCount { key: &key })),
+        };
+        let mut layouts = Vec::new();
+        for item in list.items()? {
+            let layout = read_exact_indexes(item, &starts.points, robots)?;
+            if let Some(world) = world
+                && let Some([first, second]) = find_overlap(&starts.points, &layout, world)
+            {
+                return Err(item.error(StartsProblem::TooNear {
+                    first: first + 1,
+                    second: second + 1,
+                }));
+            }
+            layouts.push(layout);
+        }
+        starts.layouts.insert(robots, layouts);
+    }
+    Ok(())
+}
+
+/// Returns the indexes of two points of a layout that are too near for robots to start on both.
+fn find_overlap(points: &[Vec2], layout: &[usize], world: &World) -> Option<[usize; 2]> {
+    let least_distance = (world.start_size() + world.rules().robot_radius) / world.arena().scale;
+    for (position, &later) in layout.iter().enumerate() {
+        for &earlier in &layout[..position] {
+            if (points[earlier] - points[later]).length() < least_distance * (1.0 + 1e-9) {
+                return Some([earlier, later]);
             }
         }
-        Ok(starts)
-    })
-}
-
-fn point(number: usize, value: Value, world: Option<&World>) -> Read<Vec2> {
-    let point = match value.items()?.map(|it| it.real()).collect::<Read<Vec<_>>>()?[..] {
-        [x, y] if x.abs() <= 1e12 && y.abs() <= 1e12 => vec2(x, y),
-        _ => return Err(value.expected("[x, y], with decimal points and within the limit of 1e12")),
-    };
-    let fault = world.and_then(|world| world.check_start_point(point).err());
-    fault.map_or(Ok(point), |fault| {
-        Err(value.error(format!("point {number}, ({}, {}), {fault}", point.x, point.y)))
-    })
-}
-
-/// A list of different points' numbers, as places from 0.
-fn numbers(list: Value, points: usize, length: Option<usize>) -> Read<Vec<usize>> {
-    let (mut places, mut seen) = (Vec::new(), vec![false; points]);
-    for item in list.items()? {
-        let missing = |_| {
-            item.error(format!(
-                "point {} does not exist; expected a number from 1 to {points}",
-                item.typed()
-            ))
-        };
-        let place = item.whole(1, points as u64).map_err(missing)? as usize - 1;
-        if std::mem::replace(&mut seen[place], true) {
-            return Err(item.error(format!("point {} is repeated in the list", place + 1)));
-        }
-        places.push(place);
     }
-    match length {
-        Some(length) if length != places.len() => {
-            Err(list.error(format!("a list of {} points, expected {length}", places.len())))
-        }
-        _ => Ok(places),
+    None
+}
+
+/// Drops the layouts on which robots can't start in this world.
+pub(super) fn retain_usable_layouts(starts: &mut Starts, world: &World) {
+    let points = &starts.points;
+    let has_room = Vec::from_iter(points.iter().map(|point| world.check_start_point(*point).is_ok()));
+    for layouts in starts.layouts.values_mut() {
+        layouts.retain(|layout| {
+            layout.iter().all(|&point| has_room[point]) && find_overlap(points, layout, world).is_none()
+        });
     }
 }
 
-fn layout(list: Value, robots: usize, points: &[Vec2], world: Option<&World>) -> Read<Vec<usize>> {
-    let layout = numbers(list, points.len(), Some(robots))?;
-    match world.and_then(|world| starts_overlap(points, &layout, world)) {
-        Some([a, b]) => Err(list.error(format!(
-            "points {} and {} are too near for robots to start on both",
-            a + 1,
-            b + 1
-        ))),
-        None => Ok(layout),
-    }
-}
-
-/// The text of a `.starts.toml`.
+/// Returns the text of a `.starts.toml`.
 pub fn starts_to_toml(starts: &Starts) -> String {
-    let numbers = |places: &[usize]| format!("{:?}", places.iter().map(|place| place + 1).collect::<Vec<_>>());
-    let rows = |items: Vec<String>, across: usize| {
-        format!(
-            "[\n{}]",
-            items
-                .chunks(across)
-                .map(|row| format!("  {},\n", row.join(", ")))
-                .collect::<String>()
-        )
-    };
-    let mut text = format!(
-        "points = {}\n",
-        rows(
-            starts.points.iter().map(|it| format!("{:?}", [it.x, it.y])).collect(),
-            5
-        )
-    );
+    let points = starts.points.iter().map(|point| format!("{:?}", [point.x, point.y]));
+    let mut text = format!("points = {}\n", long_list(points, POINTS_PER_LINE));
     if !starts.exclude.is_empty() {
-        _ = writeln!(text, "exclude = {}", numbers(&starts.exclude));
+        text += &format!("exclude = {}\n", number_list(&starts.exclude));
     }
     if let Some(pairs) = &starts.neighbours {
-        _ = writeln!(
-            text,
-            "neighbours = {}",
-            rows(pairs.iter().map(|pair| numbers(pair)).collect(), 10)
-        );
+        let pairs = pairs.iter().map(|pair| number_list(pair));
+        text += &format!("neighbours = {}\n", long_list(pairs, PAIRS_PER_LINE));
     }
     text += "\n[layouts]\n";
     for (robots, layouts) in &starts.layouts {
-        _ = writeln!(
-            text,
-            "{robots} = {}",
-            rows(
-                layouts.iter().map(|layout| numbers(layout)).collect(),
-                (24 / robots).max(1)
-            )
-        );
+        let layouts = layouts.iter().map(|layout| number_list(layout));
+        let per_line = (LAYOUT_NUMBERS_PER_LINE / robots).max(1);
+        text += &format!("{robots} = {}\n", long_list(layouts, per_line));
     }
     text
+}
+
+/// Returns the numbers of the points with these indexes, as a list on one line.
+fn number_list(indexes: &[usize]) -> String {
+    let numbers = Vec::from_iter(indexes.iter().map(|index| index + 1));
+    format!("{numbers:?}")
+}
+
+/// Returns a list that is spread over several lines.
+fn long_list(items: impl Iterator<Item = String>, per_line: usize) -> String {
+    let mut text = String::from("[\n");
+    for line in Vec::from_iter(items).chunks(per_line) {
+        text += &format!("  {},\n", line.join(", "));
+    }
+    text + "]"
 }

@@ -1,95 +1,79 @@
-//! Arenas as the user names them, with their start layouts.
+//! This module finds the arenas that the user names, and gives them their start layouts.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rebattle_engine::text::unknown;
-use rebattle_engine::{BUILTIN_ARENAS, Deal, Game, NoRoom, Rules, Starts, World, builtin_arena};
+use rebattle_engine::{BuiltinArena, Game, NoRoom, Rules, Starts, World, builtin_arena};
 use rebattle_log::{ArenaEntry, Log};
 
-use super::{BUILTIN_PREFIX, ambiguous, find_file, parse_starts, read_starts, read_text, stem};
+use super::disk::read_text;
+use super::names::{AmbiguousName, NameError, NameKind, find_file, stem, without_builtin_prefix};
+use super::starts::{parse_starts, read_starts, retain_usable_layouts};
 use crate::{Error, Result};
 
-/// Where robots start.
+/// This says where robots start.
 #[derive(Clone, Debug, Default)]
 pub enum StartsChoice {
-    /// On the arena's own layouts, if it has any for their number.
+    /// They start on the arena's own layouts, if it has any for their number.
     #[default]
     Own,
-    /// At random.
+    /// They start at random.
     Random,
-    /// On the layouts in this file.
+    /// They start on the layouts in this file.
     File(PathBuf),
 }
 
-/// An arena that is ready to be played on.
+/// A venue is an arena that is ready to be played on.
 #[derive(Clone, Debug)]
 pub struct Venue {
-    /// Its built-in name, or its file's name without the folder and the extension.
+    /// This is its built-in name, or its file's name without the folder and the extension.
     pub name: String,
     /// This is private so that it always is the arena of `text`, which is what a log records.
     world: Arc<World>,
-    /// Its start layouts. With none for the number of robots, they start at random.
+    /// These are its start layouts. With none for the number of robots, they start at random.
     pub starts: Starts,
-    /// What to call it in an error.
+    /// Errors call the arena by this path.
     path: PathBuf,
-    /// Its words, laid out one way, so that the same arena gives the same log however it was typed or saved.
+    /// These are its words, laid out one way, so that the same arena gives the same log however it was typed or saved.
     text: String,
     files: Vec<PathBuf>,
 }
 
 impl Venue {
-    /// A built-in name, a path, or a file in one of the `folders`.
+    /// Finds an arena by its built-in name, its path, or its file's name in one of the `folders`.
     pub fn find(name: &str, folders: &[PathBuf], rules: &Rules, choice: &StartsChoice) -> Result<Venue> {
-        let file = find_file(name, folders);
-        if let Some(builtin) = builtin_arena(name.strip_prefix(BUILTIN_PREFIX).unwrap_or(name)) {
-            if let Some(file) = file
-                && file.is_file()
-                && Venue::read(&file, rules, &StartsChoice::Random).is_ok()
-            {
-                return Err(ambiguous("arena", name, &file));
+        match (builtin_arena(without_builtin_prefix(name)), find_file(name, folders)) {
+            (Some(_), Some(file)) if is_arena_file(&file, rules) => {
+                Err(AmbiguousName::new(NameKind::Arena, name, &file).into())
             }
-            let venue = Venue::parse(Path::new(builtin.name), builtin.text, rules)?;
-            let StartsChoice::Own = choice else {
-                return venue.with_starts(choice);
-            };
-            // Rules such as a small `arena_scale` may leave no room for some layouts. Those are not the user's mistake.
-            let mut starts = parse_starts(builtin.starts, None).map_err(Error::text(&venue.path))?;
-            let fits: Vec<bool> = starts
-                .points
-                .iter()
-                .map(|point| venue.world.check_start_point(*point).is_ok())
-                .collect();
-            let is_usable = |layout: &Vec<usize>| {
-                layout.iter().all(|&point| fits[point])
-                    && starts_overlap(&starts.points, layout, &venue.world).is_none()
-            };
-            starts
-                .layouts
-                .values_mut()
-                .for_each(|layouts| layouts.retain(is_usable));
-            return Ok(Venue { starts, ..venue });
+            (Some(builtin), _) => Venue::builtin(builtin, rules, choice),
+            (None, Some(file)) => Venue::read(&file, rules, choice),
+            (None, None) => Err(NameError::UnknownArena { name: name.to_owned() }.into()),
         }
-        let Some(file) = file else {
-            let unknown = unknown("arena", name, BUILTIN_ARENAS.iter().map(|it| it.name));
-            let missing = format!("{unknown}, or the path of a file, or its name in a folder of arena_path");
-            return Err(Error::Request(missing.replace("?, or", "? Or give")));
-        };
-        Venue::read(&file, rules, choice)
     }
 
-    /// An arena file. Its own layouts are in the `.starts.toml` beside it.
+    fn builtin(arena: &BuiltinArena, rules: &Rules, choice: &StartsChoice) -> Result<Venue> {
+        let mut venue = Venue::parse(Path::new(arena.name), arena.text, rules)?;
+        if matches!(choice, StartsChoice::Own) {
+            venue.starts = parse_starts(arena.starts, None).map_err(Error::text(&venue.path))?;
+            // Rules such as a small `arena_scale` may leave no room for some layouts. That is not the user's mistake.
+            retain_usable_layouts(&mut venue.starts, &venue.world);
+        }
+        venue.with_starts(choice)
+    }
+
+    /// Reads an arena file. Its own layouts are in the `.starts.toml` beside it.
     pub fn read(path: &Path, rules: &Rules, choice: &StartsChoice) -> Result<Venue> {
         let mut venue = Venue::parse(path, &read_text(path)?, rules)?;
         venue.files.push(path.to_owned());
-        let beside = path.with_extension("starts.toml");
+        let own_starts = path.with_extension("starts.toml");
         match choice {
-            StartsChoice::Own if beside.exists() => venue.with_starts(&StartsChoice::File(beside)),
+            StartsChoice::Own if own_starts.exists() => venue.with_starts(&StartsChoice::File(own_starts)),
             _ => venue.with_starts(choice),
         }
     }
 
-    /// An arena's text, with random starts.
+    /// Reads an arena's text. Robots start at random on it.
     pub fn parse(path: &Path, text: &str, rules: &Rules) -> Result<Venue> {
         let world = World::new(rules.clone(), text).map_err(Error::text(path))?;
         Ok(Venue {
@@ -97,28 +81,28 @@ impl Venue {
             world,
             starts: Starts::default(),
             path: path.to_owned(),
-            text: tidy(text),
+            text: canonical_text(text),
             files: Vec::new(),
         })
     }
 
-    /// A log's arenas and layouts, under these rules.
-    pub fn all_of(log: &Log, rules: &Rules) -> Result<Vec<Venue>> {
-        let venue = |(place, arena): (u32, &ArenaEntry)| {
-            let (name, text, world) = (arena.name.clone(), arena.text.clone(), log.world_under(rules, place)?);
-            Ok(Venue {
-                name,
-                world,
+    /// Returns a log's arenas with their layouts, under these rules.
+    pub(crate) fn all_of(log: &Log, rules: &Rules) -> Result<Vec<Venue>> {
+        let mut venues = Vec::new();
+        for (index, arena) in (0..).zip(&log.header.arenas) {
+            venues.push(Venue {
+                name: arena.name.clone(),
+                world: log.world_under(rules, index)?,
                 starts: arena.starts(),
                 path: log.path().to_owned(),
-                text,
+                text: arena.text.clone(),
                 files: Vec::new(),
-            })
-        };
-        (0..).zip(&log.header.arenas).map(venue).collect()
+            });
+        }
+        Ok(venues)
     }
 
-    /// The same arena with other starts, unless its own are chosen.
+    /// Returns the same arena with the chosen starts. Choosing its own leaves it as it is.
     pub fn with_starts(mut self, choice: &StartsChoice) -> Result<Venue> {
         match choice {
             StartsChoice::Own => {}
@@ -141,16 +125,12 @@ impl Venue {
         &self.files
     }
 
-    pub(super) fn named(self, name: &str) -> Venue {
-        Venue {
-            name: name.to_owned(),
-            ..self
+    /// Returns a game before its tick 0, with this many robots placed by the seed.
+    pub fn place(&self, robots: usize, seed: u64) -> Result<Game> {
+        match Game::place(self.world.clone(), robots, seed, Some(&self.starts)) {
+            Ok((game, _deal)) => Ok(game),
+            Err(no_room) => Err(self.blame(no_room)),
         }
-    }
-
-    /// A game before its tick 0, placed by the seed.
-    pub fn place(&self, robots: usize, seed: u64) -> Result<(Game, Option<Deal>)> {
-        Game::place(self.world.clone(), robots, seed, Some(&self.starts)).map_err(|error| self.blame(error))
     }
 
     /// Names the arena that has no room.
@@ -161,63 +141,47 @@ impl Venue {
         }
     }
 
-    /// The arena as a header has it, with the layouts for this many robots.
+    /// Returns the arena as a header has it, with only the layouts for this many robots.
     pub fn entry(&self, robots: usize) -> ArenaEntry {
-        let layouts = self.starts.layouts.get(&robots).map_or(&[][..], Vec::as_slice);
-        ArenaEntry {
+        let mut entry = ArenaEntry {
             name: self.name.clone(),
             text: self.text.clone(),
-            points: self
-                .starts
-                .points
-                .iter()
-                .filter(|_| !layouts.is_empty())
-                .map(|point| [point.x, point.y])
-                .collect(),
-            layouts: layouts
-                .iter()
-                .map(|layout| layout.iter().map(|&point| point as u16).collect())
-                .collect(),
+            points: Vec::new(),
+            layouts: Vec::new(),
+        };
+        if let Some(layouts) = self.starts.layouts.get(&robots)
+            && !layouts.is_empty()
+        {
+            entry.points = self.starts.points.iter().map(|point| [point.x, point.y]).collect();
+            for layout in layouts {
+                entry.layouts.push(layout.iter().map(|&point| point as u16).collect());
+            }
         }
+        entry
     }
 }
 
-/// Two points of a layout that are too near for robots to start on both.
-pub(super) fn starts_overlap(
-    points: &[rebattle_engine::math::Vec2],
-    layout: &[usize],
-    world: &World,
-) -> Option<[usize; 2]> {
-    let least = (world.start_size() + world.rules().robot_radius) / world.arena().scale;
-    let pairs = layout
-        .iter()
-        .enumerate()
-        .flat_map(|(place, &a)| layout[..place].iter().map(move |&b| [b, a]));
-    pairs
-        .into_iter()
-        .find(|&[a, b]| (points[a] - points[b]).length() < least * (1.0 + 1e-9))
+fn is_arena_file(path: &Path, rules: &Rules) -> bool {
+    path.is_file() && Venue::read(path, rules, &StartsChoice::Random).is_ok()
 }
 
-/// A command a line, single spaces, and the letter case that the original reads.
-fn tidy(text: &str) -> String {
-    let mut tidy = String::with_capacity(text.len());
-    for word in text.split_whitespace() {
-        let is_word = word.starts_with(|first: char| first.is_ascii_alphabetic());
-        let word = if is_word && word.len() == 1 {
+/// Lays an arena's words out with a command a line, single spaces, and the letter case that the original reads.
+fn canonical_text(typed: &str) -> String {
+    let mut text = String::with_capacity(typed.len());
+    for word in typed.split_whitespace() {
+        let begins_with_a_letter = word.starts_with(|first: char| first.is_ascii_alphabetic());
+        let is_single_letter = begins_with_a_letter && word.len() == 1;
+        let word = if is_single_letter {
             word.to_ascii_uppercase()
         } else {
             word.to_ascii_lowercase()
         };
-        if !tidy.is_empty() {
-            tidy.push(
-                if is_word && word.len() > 1 && !["degrees", "radians"].contains(&&*word) {
-                    '\n'
-                } else {
-                    ' '
-                },
-            );
+        let is_angle_unit = word == "degrees" || word == "radians";
+        let begins_a_command = begins_with_a_letter && !is_single_letter && !is_angle_unit;
+        if !text.is_empty() {
+            text.push(if begins_a_command { '\n' } else { ' ' });
         }
-        tidy += &word;
+        text += &word;
     }
-    tidy + "\n"
+    text + "\n"
 }

@@ -22,7 +22,7 @@ const CROWD_OF_SHOTS: usize = 1000;
 /// use rebattle_robots::builtin_robot;
 ///
 /// let venue = Venue::find("ring", &[], &Rules::default(), &Default::default())?;
-/// let (game, _layout) = venue.place(2, 42)?;
+/// let game = venue.place(2, 42)?;
 /// let seats = vec![Seat::Caller, Seat::Rust(builtin_robot("hunter").unwrap())];
 /// let mut live = LiveGame::start(game, seats)?;
 /// while !live.is_over() {

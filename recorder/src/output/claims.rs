@@ -1,4 +1,4 @@
-//! Deciding whether a file may be written, before any work is done.
+//! This module decides whether a file may be written, before any work is done.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -13,7 +13,7 @@ use super::recording::{Recording, part_name};
 use super::{FileFormat, Medium, Output};
 use crate::{Error, Result};
 
-/// Which existing files an output may replace. None ever replaces an input, or another output.
+/// This says which existing files an output may replace. None ever replaces an input, or another output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Replace {
     /// It replaces no file.
@@ -32,9 +32,9 @@ impl Replace {
     }
 }
 
-/// Where an output goes, whichever name or link leads there.
+/// This is where an output goes, whichever name or link leads there.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Place {
+enum Location {
     Existing(FileId),
     New { folder: FileId, name: OsString },
 }
@@ -46,11 +46,11 @@ struct Claim {
     is_replaced: bool,
 }
 
-/// The files that one job reads, and those that it has claimed for writing.
+/// These are the files that one job reads, and those that it has claimed for writing.
 #[derive(Clone, Debug, Default)]
 pub struct Outputs {
     inputs: BTreeMap<FileId, PathBuf>,
-    claimed: BTreeMap<Place, Claim>,
+    claimed: BTreeMap<Location, Claim>,
 }
 
 impl Outputs {
@@ -70,7 +70,7 @@ impl Outputs {
 
     /// Claims a file, or says why it must not or can't be written. Nothing is changed on the disk.
     pub fn claim(&mut self, path: &Path, format: FileFormat, replace: Replace) -> Result<Destination> {
-        let destination = self.judge(path, format, replace)?;
+        let destination = self.check_alone(path, format, replace)?;
         let is_replaced = matches!(destination.target, Target::File(_));
         let name = match &destination.target {
             Target::File(file) => {
@@ -80,26 +80,26 @@ impl Outputs {
             }
             _ => path,
         };
-        let place = place_of(name).map_err(Error::io(path))?;
-        match self.claimed.insert(
-            place,
-            Claim {
+        let location = location_of(name).map_err(Error::io(path))?;
+        let claim = Claim {
+            path: path.to_owned(),
+            is_replaced,
+        };
+        // Several outputs may follow one another on a stream.
+        if let Some(earlier) = self.claimed.insert(location, claim)
+            && (is_replaced || earlier.is_replaced)
+        {
+            return Err(Error::SameOutput {
                 path: path.to_owned(),
-                is_replaced,
-            },
-        ) {
-            // Several outputs may follow one another on a stream.
-            Some(other) if is_replaced || other.is_replaced => Err(Error::SameOutput {
-                path: path.to_owned(),
-                other: other.path,
-            }),
-            _ => Ok(destination),
+                other: earlier.path,
+            });
         }
+        Ok(destination)
     }
 
     /// Claims a log that is to be played, and reserves its name by creating its `.part` file.
     pub fn claim_recording(&self, path: &Path, replace: Replace) -> Result<Output> {
-        let Target::File(file) = self.judge(path, FileFormat::Log, replace)?.target else {
+        let Target::File(file) = self.check_alone(path, FileFormat::Log, replace)?.target else {
             return Err(Error::NotPlainFile { path: path.to_owned() });
         };
         let part = part_name(path);
@@ -107,6 +107,24 @@ impl Outputs {
             self.refuse_input(&part, &old)?;
         }
         Ok(Output(Medium::Recording(Recording::begin(file)?)))
+    }
+
+    /// Claims a log as [`Outputs::claim_recording`] does, but replaces nothing. Returns `None` if the name is taken, so
+    /// that the caller can try another.
+    pub fn claim_recording_if_free(&self, path: &Path) -> Result<Option<Output>> {
+        match self.claim_recording(path, Replace::Nothing) {
+            Ok(output) => Ok(Some(output)),
+            Err(
+                Error::BeingRecorded { .. }
+                | Error::Exists { .. }
+                | Error::IsInput { .. }
+                | Error::NotPlainFile { .. }
+                | Error::UnfinishedLog { .. },
+            ) => Ok(None),
+            // Something else has the name, such as a folder. Any other failure would be the same for the next name.
+            Err(Error::Io { .. }) if path.symlink_metadata().is_ok() => Ok(None),
+            Err(error) => Err(error),
+        }
     }
 
     /// Makes a folder for outputs, unless it is there.
@@ -118,7 +136,7 @@ impl Outputs {
     }
 
     /// Applies every rule that concerns one output alone.
-    fn judge(&self, path: &Path, format: FileFormat, replace: Replace) -> Result<Destination> {
+    fn check_alone(&self, path: &Path, format: FileFormat, replace: Replace) -> Result<Destination> {
         let failed = Error::io(path);
         let existing = if_present(fs::metadata(path)).map_err(&failed)?;
         if let Some(existing) = &existing {
@@ -129,13 +147,12 @@ impl Outputs {
             return Err(failed(io::ErrorKind::IsADirectory.into()));
         }
         let target = target_of(path, existing.as_ref(), format, replace).map_err(&failed)?;
-        match &target {
-            Target::File(file) if replace == Replace::Nothing && fs::symlink_metadata(&file.name).is_ok() => {
+        if let Target::File(file) = &target {
+            if replace == Replace::Nothing && fs::symlink_metadata(&file.name).is_ok() {
                 return Err(Error::Exists { path: path.to_owned() });
             }
-            Target::File(_) => {}
-            _ if format == FileFormat::Log => return Err(Error::NotPlainFile { path: path.to_owned() }),
-            _ => {}
+        } else if format == FileFormat::Log {
+            return Err(Error::NotPlainFile { path: path.to_owned() });
         }
         if let Some(existing) = &existing {
             check_existing(path, existing, format, replace, &target)?;
@@ -214,12 +231,12 @@ fn check_existing(
     Ok(())
 }
 
-fn place_of(name: &Path) -> io::Result<Place> {
+fn location_of(name: &Path) -> io::Result<Location> {
     if let Some(existing) = if_present(fs::metadata(name))? {
-        return Ok(Place::Existing(FileId::of(&existing)));
+        return Ok(Location::Existing(FileId::of(&existing)));
     }
     let folder = FileId::of(&fs::metadata(folder_of(name))?);
-    Ok(Place::New {
+    Ok(Location::New {
         folder,
         name: name.file_name().unwrap_or_default().to_owned(),
     })

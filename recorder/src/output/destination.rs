@@ -1,4 +1,4 @@
-//! Writing a file that has been claimed.
+//! This module writes a file that has been claimed.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -6,11 +6,11 @@ use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use super::identity::{folder_of, if_present};
-use super::temporary::Temporary;
+use super::temporary::{Temporary, TemporaryList};
 use super::{FileFormat, Medium, Output};
 use crate::{Error, Result};
 
-/// A place that [`Outputs`](super::Outputs) has found safe to write to.
+/// A destination is a place that [`Outputs`](super::Outputs) has found safe to write to.
 #[derive(Clone, Debug)]
 pub struct Destination {
     /// This is the name as the user gave it.
@@ -23,11 +23,11 @@ pub(super) enum Target {
     File(PlainFile),
     StandardOutput,
     StandardError,
-    /// A device, a pipe, or a file that is open already. It is added to, and never replaced.
+    /// This is a device, a pipe, or a file that is open already. It is added to, and never replaced.
     Stream,
 }
 
-/// A plain file that is to be made or replaced.
+/// This is a plain file that is to be made or replaced.
 #[derive(Clone, Debug)]
 pub(super) struct PlainFile {
     pub name: PathBuf,
@@ -58,7 +58,10 @@ impl Destination {
         match &self.target {
             Target::StandardOutput => fill_and_flush(&mut io::stdout()),
             Target::StandardError => fill_and_flush(&mut io::stderr()),
-            Target::Stream => fill_and_flush(&mut File::options().append(true).open(&self.path).map_err(&failed)?),
+            Target::Stream => {
+                let mut stream = File::options().append(true).open(&self.path).map_err(&failed)?;
+                fill_and_flush(&mut stream)
+            }
             Target::File(file) => {
                 let mut draft = Draft::begin(file)?;
                 let filled = fill_and_flush(&mut draft)?;
@@ -101,7 +104,7 @@ impl PlainFile {
     }
 
     /// Renames a finished file to this one's name.
-    pub fn take_over(&self, finished: Temporary) -> Result<()> {
+    pub fn move_into_place(&self, finished: Temporary) -> Result<()> {
         finished
             .rename(&self.name, self.may_replace)
             .map_err(|cause| match cause.kind() {
@@ -113,7 +116,7 @@ impl PlainFile {
     }
 }
 
-/// A file that is being written under a temporary name, beside the place where it is to go.
+/// A draft is a file that is being written under a temporary name, beside the place where it is to go.
 pub(super) struct Draft {
     target: PlainFile,
     file: File,
@@ -122,15 +125,15 @@ pub(super) struct Draft {
 
 impl Draft {
     pub fn begin(target: &PlainFile) -> Result<Draft> {
+        let failed = Error::io(&target.name);
+        let list = TemporaryList::lock();
         // The library's own way to create the file would put the temporary name into its errors.
-        let made = Temporary::create(|| {
-            let create = |name: &Path| target.create_as(name);
-            Ok(tempfile::Builder::new()
-                .prefix(".rebattle-")
-                .make_in(folder_of(&target.name), create)?
-                .keep()?)
-        });
-        let (file, temporary) = made.map_err(Error::io(&target.name))?;
+        let made = tempfile::Builder::new()
+            .prefix(".rebattle-")
+            .make_in(folder_of(&target.name), |name| target.create_as(name))
+            .map_err(&failed)?;
+        let (file, path) = made.keep().map_err(|refusal| failed(refusal.error))?;
+        let temporary = list.add(path);
         Ok(Draft {
             target: target.clone(),
             file,
@@ -145,11 +148,12 @@ impl Draft {
     /// Puts the file in place.
     pub fn commit(self) -> Result<()> {
         let PlainFile { name, format, .. } = &self.target;
-        // Without a sync, a power cut can leave the new name on an empty file. Only a new chart or the like may risk that.
+        // Without a sync, a power cut can leave the new name on an empty file. Only a new chart or the like may risk
+        // that.
         if matches!(format, FileFormat::Log | FileFormat::TextLog) || name.exists() {
             self.file.sync_all().map_err(Error::io(name))?;
         }
-        self.target.take_over(self.temporary)
+        self.target.move_into_place(self.temporary)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The kinds of file that are written, and how a name or a file's first bytes show its kind.
+//! This module lists the kinds of file that are written, and tells them apart by their names or their first bytes.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -8,33 +8,33 @@ use rebattle_log::resembles_a_log;
 
 use crate::{Error, Result};
 
-/// The extensions of formats that Rebattle writes, or that a user might hope it writes. Any other extension, such as
-/// `.dat` or `.1`, promises nothing.
+/// These are the extensions of formats that Rebattle writes, or that a user might hope it writes. Any other extension,
+/// such as `.dat` or `.1`, promises nothing.
 const FORMAT_EXTENSIONS: [&str; 35] = [
     "rbl", "part", "log", "txt", "toml", "arena", "robot", "html", "htm", "svg", "png", "gif", "jpg", "jpeg", "webp",
     "bmp", "pdf", "mp4", "webm", "avi", "mov", "json", "jsonl", "csv", "tsv", "parquet", "xlsx", "xml", "yaml", "md",
     "zip", "tar", "gz", "xz", "zst",
 ];
 
-/// How many bytes of a file show whether it is a log.
-const TELLING_BYTES: u64 = 64;
+/// This many bytes at the start of a file show whether it is a log.
+const SIGNATURE_BYTES: u64 = 64;
 
-/// What an output is.
+/// This says what an output is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileFormat {
-    /// A Rebattle log.
+    /// It is a Rebattle log.
     Log,
-    /// The original's text log.
+    /// It is the original's text log.
     TextLog,
-    /// Other plain text, such as the original's statistics.
+    /// It is other plain text, such as the original's statistics.
     Text,
-    /// A scenario, or start layouts.
+    /// It is a scenario, or start layouts.
     Toml,
-    /// The viewer's page.
+    /// It is the viewer's page.
     Page,
-    /// A chart, as SVG or PNG.
+    /// It is a chart, as SVG or PNG.
     Chart,
-    /// A folder of outputs.
+    /// It is a folder of outputs.
     Folder,
 }
 
@@ -70,35 +70,31 @@ impl FileFormat {
         if self.is_named_by(path) || (!names_a_format && self != FileFormat::Chart) {
             return Ok(());
         }
-        let expected = match self {
-            FileFormat::Folder => "the name of a folder".to_owned(),
-            _ => format!("a name that ends in .{}", self.extensions().join(" or .")),
-        };
-        Err(Error::WrongFormat {
-            path: path.to_owned(),
-            expected,
-        })
+        let path = path.to_owned();
+        if self == FileFormat::Folder {
+            return Err(Error::NotFolderName { path });
+        }
+        let extensions = self.extensions();
+        Err(Error::WrongFormat { path, extensions })
     }
 
     /// Says which kind of log a plain file is, if it is one. A log's name is enough, since it may be damaged.
     pub(super) fn of_existing_log(path: &Path) -> io::Result<Option<FileFormat>> {
         let start = first_bytes(path)?;
         let name = path.canonicalize()?.to_string_lossy().into_owned();
-        Ok(
-            if resembles_a_log(&start) || name.ends_with(".rbl") || name.ends_with(".rbl.part") {
-                Some(FileFormat::Log)
-            } else if begins_a_text_log(&start) {
-                Some(FileFormat::TextLog)
-            } else {
-                None
-            },
-        )
+        if resembles_a_log(&start) || name.ends_with(".rbl") || name.ends_with(".rbl.part") {
+            Ok(Some(FileFormat::Log))
+        } else if begins_a_text_log(&start) {
+            Ok(Some(FileFormat::TextLog))
+        } else {
+            Ok(None)
+        }
     }
 }
 
 fn first_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let mut start = Vec::new();
-    File::open(path)?.take(TELLING_BYTES).read_to_end(&mut start)?;
+    File::open(path)?.take(SIGNATURE_BYTES).read_to_end(&mut start)?;
     Ok(start)
 }
 
@@ -108,15 +104,10 @@ fn begins_a_text_log(start: &[u8]) -> bool {
     let Some(rest) = text.strip_prefix(b"H") else {
         return false;
     };
-    let numbers = rest
-        .split(|byte| *byte == b'\n')
-        .next()
-        .unwrap_or_default()
-        .trim_ascii();
-    !numbers.is_empty()
-        && numbers
-            .iter()
-            .all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace())
+    let rest_of_line = rest.split(|byte| *byte == b'\n').next().unwrap_or_default();
+    let numbers = rest_of_line.trim_ascii();
+    let is_digit_or_space = |byte: &u8| byte.is_ascii_digit() || byte.is_ascii_whitespace();
+    !numbers.is_empty() && numbers.iter().all(is_digit_or_space)
 }
 
 /// Whether a path is a plain file that begins as the original's text log does.

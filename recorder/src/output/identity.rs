@@ -1,4 +1,4 @@
-//! Telling whether two names, or a name and an open file, are one file.
+//! This module tells whether two names, or a name and an open file, are one file.
 
 use std::fs::{self, File, Metadata};
 use std::io;
@@ -6,7 +6,7 @@ use std::os::fd::AsFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-/// What every name of a file, and every link to it, has in common.
+/// This is what every name of a file, and every link to it, has in common.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct FileId {
     device: u64,

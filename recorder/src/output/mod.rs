@@ -1,4 +1,4 @@
-//! The one way in which files are written.
+//! This module is the one way in which files are written.
 //!
 //! A job first tells [`Outputs`] which files it reads. It then claims each file that it will write, before it does any
 //! work. A claim is refused if it could cost the user a file. A claim that succeeds gives a [`Destination`], which is
@@ -29,7 +29,7 @@ use crate::{Error, Result};
 use destination::Draft;
 use recording::Recording;
 
-/// Where a log's bytes go.
+/// An output is where a log's bytes go.
 pub struct Output(Medium);
 
 enum Medium {

@@ -1,4 +1,5 @@
-//! A log that is being played. It is `X.rbl.part` until it is closed, and a crash leaves that file behind.
+//! This module writes a log that is being played. It is `X.rbl.part` until it is closed, and a crash leaves that file
+//! behind.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -8,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::destination::{Draft, PlainFile};
 use super::identity::{FileId, if_present};
-use super::temporary::Temporary;
+use super::temporary::{Temporary, TemporaryList};
 use crate::{Error, Result};
 
 /// A tick may wait this long in memory. With the time between two looks at the clock, that stays under a second.
@@ -39,14 +40,13 @@ impl Recording {
     pub fn begin(target: PlainFile) -> Result<Recording> {
         let part = part_name(&target.name);
         remove_old_part(&part, target.may_replace)?;
-        let (file, placeholder) = Temporary::create(|| {
-            let file = target.create_as(&part).map_err(|cause| match cause.kind() {
-                io::ErrorKind::AlreadyExists => Error::BeingRecorded { part: part.clone() },
-                _ => Error::io(&target.name)(cause),
-            })?;
-            lock(&file, &part)?;
-            Ok::<_, Error>((file, part.clone()))
+        let list = TemporaryList::lock();
+        let file = target.create_as(&part).map_err(|cause| match cause.kind() {
+            io::ErrorKind::AlreadyExists => Error::BeingRecorded { part: part.clone() },
+            _ => Error::io(&target.name)(cause),
         })?;
+        lock(&file, &part)?;
+        let placeholder = list.add(part.clone());
         // Another program may have finished a log of this name since it was claimed.
         if !target.may_replace && fs::symlink_metadata(&target.name).is_ok() {
             return Err(Error::Exists { path: target.name });
@@ -104,12 +104,13 @@ impl Recording {
 
     fn rename(self) -> Result<()> {
         self.file.sync_all().map_err(Error::io(&self.part))?;
-        self.target.take_over(self.placeholder)
+        self.target.move_into_place(self.placeholder)
     }
 
     fn copy_without_provisional_records(mut self) -> Result<()> {
         let mut clean = Draft::begin(&self.target)?;
         let mut start = 0;
+        // An empty stretch at the end makes the loop copy what follows the last real one.
         self.provisional.push(self.length..self.length);
         for dropped in &self.provisional {
             self.file.seek(SeekFrom::Start(start)).map_err(Error::io(&self.part))?;

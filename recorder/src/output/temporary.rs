@@ -1,6 +1,8 @@
-//! Files and folders that must not outlive the program. They are all on one list, so that a signal can remove them.
+//! This module keeps one list of the files and folders that must not outlive the program, so that a signal can remove
+//! them all.
 
 use std::collections::BTreeSet;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{fs, io};
@@ -41,21 +43,29 @@ pub fn remove_temporaries_before_exit() {
     std::mem::forget(paths);
 }
 
-/// A file or a folder that is removed when this is dropped, unless it has been kept or renamed.
+/// This is the list, locked. Take it before making a file and add the file to it afterwards, so that no signal can come
+/// between the two.
+pub(super) struct TemporaryList(MutexGuard<'static, BTreeSet<PathBuf>>);
+
+impl TemporaryList {
+    pub fn lock() -> TemporaryList {
+        TemporaryList(temporaries())
+    }
+
+    /// Lists a file or a folder that has just been made, and unlocks the list.
+    pub fn add(mut self, path: PathBuf) -> Temporary {
+        self.0.insert(path.clone());
+        Temporary { path, is_listed: true }
+    }
+}
+
+/// This is a file or a folder that is removed on being dropped, unless it has been kept or renamed.
 pub(super) struct Temporary {
     path: PathBuf,
     is_listed: bool,
 }
 
 impl Temporary {
-    /// Lists what `create` makes. No signal can come between the two.
-    pub fn create<T, E>(create: impl FnOnce() -> Result<(T, PathBuf), E>) -> Result<(T, Temporary), E> {
-        let mut paths = temporaries();
-        let (made, path) = create()?;
-        paths.insert(path.clone());
-        Ok((made, Temporary { path, is_listed: true }))
-    }
-
     /// Leaves the file where it is, for good.
     pub fn keep(&mut self) {
         if self.is_listed {
@@ -90,22 +100,19 @@ impl Drop for Temporary {
     }
 }
 
-/// A new, private folder among the system's temporary files. It goes when this is dropped.
+/// This is a new, private folder among the system's temporary files. It is removed on being dropped.
 pub struct ScratchFolder(Temporary);
 
 impl ScratchFolder {
     /// Makes the folder.
     pub fn new() -> Result<ScratchFolder> {
-        let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
-        let made = Temporary::create(|| {
-            let folder = tempfile::Builder::new()
-                .prefix("rebattle-")
-                .permissions(private)
-                .tempdir()?;
-            Ok(((), folder.keep()))
-        });
-        let ((), folder) = made.map_err(Error::io(&std::env::temp_dir()))?;
-        Ok(ScratchFolder(folder))
+        let list = TemporaryList::lock();
+        let folder = tempfile::Builder::new()
+            .prefix("rebattle-")
+            .permissions(fs::Permissions::from_mode(0o700))
+            .tempdir()
+            .map_err(Error::io(&std::env::temp_dir()))?;
+        Ok(ScratchFolder(list.add(folder.keep())))
     }
 
     /// Returns its path.

@@ -73,7 +73,7 @@ impl<'a> Sequence<'a> {
     }
 
     /// Gives it the number and the games of a log and, `with_starts` and as many robots, any that a scenario laid down.
-    pub fn like(mut self, log: &Log, with_starts: bool) -> Result<Sequence<'a>> {
+    pub(super) fn like(mut self, log: &Log, with_starts: bool) -> Result<Sequence<'a>> {
         self.number = log.header.sequence;
         self.first_game = log.header.first_game.min(self.setup.games).max(1);
         if with_starts && log.header.robots.len() == self.entrants.len() {

@@ -1,30 +1,32 @@
-//! All that a run or a tournament is, apart from its robots.
+//! This module describes a run or a tournament apart from its robots, and checks that it can be played.
+
+use std::path::{Path, PathBuf};
 
 use rebattle_engine::random::derive_seed;
 use rebattle_engine::{RobotId, Rules};
 use rebattle_host::Hosting;
 
-use crate::{Error, Result, Venue, limits};
+use crate::{Error, Quantity, Result, Venue, limits};
 
-/// All that a run or a tournament is, apart from its robots.
+/// A setup is all that a run or a tournament is, apart from its robots.
 #[derive(Clone)]
 pub struct Setup {
-    /// The arenas that a sequence cycles through. Each must have been read under `rules`.
+    /// A sequence cycles through these arenas. Each must have been read under `rules`.
     pub venues: Vec<Venue>,
-    /// The rules.
+    /// Every game is played under these rules.
     pub rules: Rules,
-    /// The seed from which every game's and every robot's derives.
+    /// Every game's and every robot's seed derives from this one.
     pub seed: u64,
-    /// Games in a sequence.
+    /// A sequence has this many games.
     pub games: u32,
-    /// How robots are run.
+    /// This says how robots are run.
     pub hosting: Hosting,
     /// Whether every tick's state and messages are stored.
     pub full_detail: bool,
 }
 
 impl Setup {
-    /// One game on each arena, in lockstep, recorded compactly.
+    /// Sets up one game on each arena, in lockstep, recorded compactly.
     pub fn new(venues: Vec<Venue>, rules: Rules, seed: u64) -> Setup {
         Setup {
             games: venues.len() as u32,
@@ -36,35 +38,32 @@ impl Setup {
         }
     }
 
-    /// The seed of the robot at a place in the roster of a sequence.
+    /// Returns the seed of one robot in a sequence's roster.
     pub fn robot_seed(seed: u64, sequence: u32, robot: RobotId) -> u64 {
         derive_seed(seed, &[sequence.into(), 0, robot.index() as u64])
     }
 
-    /// Refuses what can't be played, before anything is started or written.
+    /// Lists the files that its arenas and their starts were read from.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.venues.iter().flat_map(Venue::files).map(PathBuf::as_path)
+    }
+
+    /// Refuses what can't be played, before anything is started or written. `programs` of the `robots` are programs.
     pub(crate) fn check(&self, robots: usize, programs: usize) -> Result<()> {
         self.rules.check()?;
-        let counts = [
-            ("robots in a game", robots, rebattle_engine::limits::ROBOTS),
-            (
-                "robot programs at once (see the rule max_robots)",
-                programs.max(1),
-                self.rules.max_robots as usize,
-            ),
-            ("arenas", self.venues.len(), limits::ARENAS),
-            ("games in a sequence", self.games as usize, limits::GAMES as usize),
-        ];
-        if let Some((what, count, most)) = counts.into_iter().find(|(_, count, most)| !(1..=*most).contains(count)) {
-            return Err(Error::Request(format!(
-                "{count} {what}, past the limits of 1 to {most}"
-            )));
+        Quantity::Robots.check(robots, rebattle_engine::limits::ROBOTS)?;
+        if programs > 0 {
+            Quantity::Programs.check(programs, self.rules.max_robots as usize)?;
         }
-        // The games would follow the venue's rules, and the log would record the setup's.
-        match self.venues.iter().find(|venue| *venue.world().rules() != self.rules) {
-            Some(venue) => Err(Error::OtherRules {
-                arena: venue.name.clone(),
-            }),
-            None => Ok(()),
+        Quantity::Arenas.check(self.venues.len(), limits::ARENAS)?;
+        Quantity::Games.check(self.games as usize, limits::GAMES as usize)?;
+        for venue in &self.venues {
+            // The games would follow the venue's rules, and the log would record the setup's.
+            if *venue.world().rules() != self.rules {
+                let arena = venue.name.clone();
+                return Err(Error::OtherRules { arena });
+            }
         }
+        Ok(())
     }
 }

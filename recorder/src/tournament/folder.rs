@@ -1,20 +1,27 @@
-//! What a tournament's folder already holds.
+//! This module looks at what a tournament's folder already holds.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use super::Tournament;
 use rebattle_log::{Closing, Log};
 
+use super::Tournament;
+use super::comparison::differences;
+use super::difference::TournamentDifference;
 use crate::files::list_folder;
 use crate::output::if_present;
 use crate::{Error, FileFormat, Result};
 
 impl Tournament {
-    /// The seed of the tournament in a folder, if it holds one.
+    /// Returns the seed of the tournament in a folder, if it holds one.
     pub fn seed_in(folder: &Path) -> Result<Option<u64>> {
-        Ok(logs_in(folder)?.next().transpose()?.map(|log| log.header.seed))
+        for path in list_folder(folder)? {
+            if let Some(log) = open_if_log(&path)? {
+                return Ok(Some(log.header.seed));
+            }
+        }
+        Ok(None)
     }
 
     /// Lists the logs of a folder's finished sequences, in their order.
@@ -24,60 +31,67 @@ impl Tournament {
         Ok(paths)
     }
 
-    /// Whether a sequence has been played. A log that is there but not whole is an error, so that it is not overwritten.
+    /// Whether a sequence has been played. A log that is there but not whole is an error, so it is never overwritten.
     pub(super) fn is_finished(&self, path: &Path, sequence: u32) -> Result<bool> {
         if holds_nothing(path)? {
             return Ok(false);
         }
         let log = open_finished(path)?;
         // Another program may have written it since the folder was checked.
-        if !self.has_played(&log) {
-            return Err(other_tournament(&log, self.differences_from(&log)));
+        if !self.owns(&log) {
+            return Err(other_tournament(&log, differences(&log, self)));
         }
         let damage = log.chunks().into_damage()?;
-        let problem = if log.header.sequence != sequence {
-            format!("it holds sequence {}", log.header.sequence)
-        } else if damage.is_none() && damage.closing == Some(Closing::Complete) {
-            return Ok(true);
-        } else {
-            damage.to_string()
-        };
-        Err(Error::file(
-            path,
-            format!("{problem}. Move it away to have sequence {sequence} played again"),
-        ))
-    }
-
-    fn has_played(&self, log: &Log) -> bool {
-        log.header.tournament.is_some_and(|theirs| theirs.id == self.id)
+        if log.header.sequence != sequence {
+            return Err(Error::OtherSequence {
+                path: path.to_owned(),
+                expected: sequence,
+                found: log.header.sequence,
+            });
+        }
+        if !damage.is_none() || damage.closing != Some(Closing::Complete) {
+            return Err(Error::IncompleteSequence {
+                path: path.to_owned(),
+                sequence,
+                damage: Box::new(damage),
+            });
+        }
+        Ok(true)
     }
 
     /// Refuses a folder that holds a log of anything but this tournament.
     pub(super) fn check_folder(&self, folder: &Path) -> Result<()> {
-        let mut first_stranger = None;
-        for log in logs_in(folder)? {
-            let log = log?;
-            if self.has_played(&log) {
+        let mut first_foreign_log = None;
+        for path in list_folder(folder)? {
+            let Some(log) = open_if_log(&path)? else {
+                continue;
+            };
+            if self.owns(&log) {
                 continue;
             }
             // A changed robot shows only in the logs of its own sequences, so the search goes on until one is found.
-            let differences = self.differences_from(&log);
+            let differences = differences(&log, self);
             if !differences.is_empty() {
                 return Err(other_tournament(&log, differences));
             }
-            first_stranger.get_or_insert(log);
+            first_foreign_log.get_or_insert(log);
         }
-        match first_stranger {
+        match first_foreign_log {
             Some(log) => Err(other_tournament(&log, Vec::new())),
             None => Ok(()),
         }
     }
+
+    /// Whether a log is of this tournament.
+    fn owns(&self, log: &Log) -> bool {
+        log.header.tournament.is_some_and(|recorded| recorded.id == self.id)
+    }
 }
 
-fn other_tournament(log: &Log, mut differences: Vec<String>) -> Error {
+/// Reports a log with another id. If its header shows no difference, the list of robots must be the cause.
+fn other_tournament(log: &Log, mut differences: Vec<TournamentDifference>) -> Error {
     if differences.is_empty() {
-        differences
-            .push("the rules and the arenas are the same, but not the robots' number, order, labels or files".into());
+        differences.push(TournamentDifference::Entrants);
     }
     Error::OtherTournament {
         log: log.path().to_owned(),
@@ -89,38 +103,37 @@ fn open_finished(path: &Path) -> Result<Log> {
     Log::open(path).map_err(Error::UnreadableSequence)
 }
 
-/// Opens the logs in a folder, finished or not.
-fn logs_in(folder: &Path) -> Result<impl Iterator<Item = Result<Log>>> {
-    Ok(list_folder(folder)?
-        .into_iter()
-        .filter_map(|path| open_if_log(&path).transpose()))
-}
-
+/// Opens a file of the folder if it is a log, finished or not.
 fn open_if_log(path: &Path) -> Result<Option<Log>> {
     let name = path.to_string_lossy();
     if name.ends_with(".rbl") && !holds_nothing(path)? {
         return open_finished(path).map(Some);
     }
-    // A `.part` may have been killed before its header was whole, or be renamed by another shard at any moment.
-    Ok(if name.ends_with(".rbl.part") {
-        Log::open(path).ok()
-    } else {
-        None
-    })
+    if name.ends_with(".rbl.part") {
+        // It may have been killed before its header was whole, or be renamed by another shard at any moment.
+        return Ok(Log::open(path).ok());
+    }
+    Ok(None)
 }
 
 /// Whether a file is missing, empty or all zeroes. A power cut can leave it in any of these ways.
 fn holds_nothing(path: &Path) -> Result<bool> {
-    let look = || -> io::Result<bool> {
-        if !path.metadata()?.is_file() {
+    match if_present(is_file_of_zeroes(path)).map_err(Error::io(path))? {
+        Some(is_all_zeroes) => Ok(is_all_zeroes),
+        None => Ok(true),
+    }
+}
+
+fn is_file_of_zeroes(path: &Path) -> io::Result<bool> {
+    // A log's very first byte settles it, so a small buffer is enough.
+    const BUFFER_BYTES: usize = 256;
+    if !path.metadata()?.is_file() {
+        return Ok(false);
+    }
+    for byte in BufReader::with_capacity(BUFFER_BYTES, File::open(path)?).bytes() {
+        if byte? != 0 {
             return Ok(false);
         }
-        for byte in BufReader::with_capacity(256, File::open(path)?).bytes() {
-            if byte? != 0 {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    };
-    Ok(if_present(look()).map_err(Error::io(path))?.unwrap_or(true))
+    }
+    Ok(true)
 }

@@ -1,45 +1,58 @@
-//! Tournaments: many sequences, played in parallel into a folder, and taken up again after an interruption.
+//! A tournament is many sequences, which are played in parallel into a folder. It can be taken up again after an
+//! interruption, because any sequence can be played from its number alone.
 
-mod differences;
+mod comparison;
+mod difference;
 mod folder;
+mod incidents;
 mod playing;
+mod roll_call;
 mod schedule;
+mod suspect_logs;
 
 use std::path::{Path, PathBuf};
 
 use rebattle_log::{Fingerprint, Header};
 
+pub use difference::{TournamentDifference, TournamentSetting};
+pub use incidents::TournamentIncident;
+pub use playing::SequenceProgress;
 pub use schedule::Schedule;
 
 use crate::sequence::Version;
-use crate::{Entrant, Error, Result, Setup, limits};
+use crate::{Entrant, Error, Quantity, Result, Setup, limits};
 
-/// A fixed share of a tournament's sequences: those whose number leaves `number` when divided by `count`.
+/// A log's name has at least this many digits.
+const MIN_SEQUENCE_DIGITS: usize = 3;
+
+/// A shard is a fixed share of a tournament's sequences: sequence `number`, and every `count`th after it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
-    /// Which share, from 1.
+    /// This says which share it is, counted from 1.
     pub number: u32,
-    /// How many there are.
+    /// There are this many shares.
     pub count: u32,
 }
 
 impl Shard {
-    /// The whole tournament.
+    /// This shard is the whole tournament.
     pub const ALL: Shard = Shard { number: 1, count: 1 };
 }
 
-/// A tournament that is ready to play.
+/// This is a tournament that is ready to play.
 pub struct Tournament {
     setup: Setup,
     entrants: Vec<Entrant>,
     /// There is one for each entrant.
     versions: Vec<Version>,
     schedule: Schedule,
+    /// Each of its logs carries this, which tells them from those of any other tournament.
     id: u64,
 }
 
 impl Tournament {
-    /// Checks that it can be played, and works out its id.
+    /// Checks that it can be played, and works out its id. Without a number of `sequences`, every combination of
+    /// `per_sequence` robots plays once.
     pub fn new(
         setup: Setup,
         entrants: Vec<Entrant>,
@@ -48,98 +61,86 @@ impl Tournament {
     ) -> Result<Tournament> {
         let robots = entrants.len();
         if !(1..=robots).contains(&per_sequence) {
-            return Err(Error::Request(format!(
-                "{per_sequence} robots a sequence, but the tournament has {robots}"
-            )));
+            return Err(Error::RobotsPerSequence { per_sequence, robots });
         }
-        let programs = entrants.iter().filter(|entrant| entrant.file().is_some()).count();
+        let programs = entrants.iter().filter_map(Entrant::file).count();
         setup.check(per_sequence, programs.min(per_sequence))?;
-        let all = Schedule {
-            robots,
-            per_sequence,
-            sequences: 1,
-        }
-        .combinations();
-        let Some(sequences) = sequences
-            .or(all.try_into().ok())
-            .filter(|count| (1..=limits::GAMES).contains(count))
-        else {
-            let count = sequences.map_or(format!("every combination makes {all} or more"), |count| {
-                count.to_string()
-            });
-            return Err(Error::Request(format!(
-                "{count} sequences, past the limits of 1 to {}",
-                limits::GAMES
-            )));
-        };
-
-        let mut facts = Fingerprint::default();
-        let arenas = setup.venues.iter().map(|venue| venue.entry(per_sequence)).collect();
-        let Header {
-            physics_version,
-            rules,
-            arenas,
-            seed,
-            ..
-        } = Header::new(&setup.rules, arenas, Vec::new(), setup.seed);
-        let manner = (setup.full_detail, setup.hosting.competition, setup.hosting.clock as u8);
-        facts.add(&(
-            physics_version,
-            rules,
-            arenas,
-            seed,
-            setup.games,
-            per_sequence,
-            sequences,
-            manner,
-        ));
-        let versions: Vec<Version> = entrants.iter().map(Version::of).collect::<Result<_>>()?;
-        for (entrant, version) in entrants.iter().zip(&versions) {
-            facts.add(&(&entrant.label, &entrant.stem, version.hash()));
-        }
         let schedule = Schedule {
             robots,
             per_sequence,
-            sequences,
+            sequences: count_sequences(robots, per_sequence, sequences)?,
         };
+        let versions: Vec<Version> = entrants.iter().map(Version::of).collect::<Result<_>>()?;
         Ok(Tournament {
+            id: tournament_id(&setup, schedule, &entrants, &versions),
             setup,
             entrants,
             versions,
             schedule,
-            id: facts.finish(),
         })
     }
 
     /// Lists the files of its robots and arenas.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        let arenas = self
-            .setup
-            .venues
-            .iter()
-            .flat_map(|venue| venue.files())
-            .map(PathBuf::as_path);
-        self.entrants.iter().filter_map(Entrant::file).chain(arenas)
+        let programs = self.entrants.iter().filter_map(Entrant::file);
+        programs.chain(self.setup.files())
     }
 
-    /// Who meets whom.
+    /// Returns who meets whom.
     pub fn schedule(&self) -> Schedule {
         self.schedule
     }
 
-    /// Its seed.
+    /// Returns its seed.
     pub fn seed(&self) -> u64 {
         self.setup.seed
     }
 
-    /// The numbers of a shard's sequences.
+    /// Lists the numbers of a shard's sequences.
     pub fn sequences(&self, shard: Shard) -> impl Iterator<Item = u32> + Clone + Send + use<> {
         (shard.number..=self.schedule.sequences).step_by(shard.count as usize)
     }
 
-    /// Where a sequence's log goes.
+    /// Returns where a sequence's log goes. All the numbers have the same width, so the names sort in their order.
     pub fn log_path(&self, folder: &Path, sequence: u32) -> PathBuf {
-        let width = self.schedule.sequences.to_string().len().max(3);
+        let width = self.schedule.sequences.to_string().len().max(MIN_SEQUENCE_DIGITS);
         folder.join(format!("sequence-{sequence:0width$}.rbl"))
     }
+}
+
+/// Returns the number of sequences that is `wanted`, or else one for each combination, if that is within the limit.
+fn count_sequences(robots: usize, per_sequence: usize, wanted: Option<u32>) -> Result<u32> {
+    if let Some(sequences) = wanted {
+        Quantity::Sequences.check(sequences as usize, limits::GAMES as usize)?;
+        return Ok(sequences);
+    }
+    let combinations = schedule::binomial(robots, per_sequence);
+    match u32::try_from(combinations) {
+        Ok(sequences) if sequences <= limits::GAMES => Ok(sequences),
+        _ => Err(Error::TooManyCombinations { combinations }),
+    }
+}
+
+/// Hashes all that decides a tournament's logs. Folders on people's disks hold these ids, so neither the values, nor
+/// their types, nor their order may change.
+fn tournament_id(setup: &Setup, schedule: Schedule, entrants: &[Entrant], versions: &[Version]) -> u64 {
+    let arenas = setup.venues.iter().map(|venue| venue.entry(schedule.per_sequence));
+    let header = Header::new(&setup.rules, arenas.collect(), Vec::new(), setup.seed);
+    let mut fingerprint = Fingerprint::default();
+    fingerprint.add(&header.physics_version);
+    fingerprint.add(&header.rules);
+    fingerprint.add(&header.arenas);
+    fingerprint.add(&header.seed);
+    fingerprint.add(&setup.games);
+    fingerprint.add(&schedule.per_sequence);
+    fingerprint.add(&schedule.sequences);
+    fingerprint.add(&setup.full_detail);
+    fingerprint.add(&setup.hosting.competition);
+    fingerprint.add(&(setup.hosting.clock as u8));
+    for (entrant, version) in entrants.iter().zip(versions) {
+        fingerprint.add(&entrant.label);
+        fingerprint.add(&entrant.stem);
+        fingerprint.add(&version.hash());
+    }
+    fingerprint.finish()
 }

@@ -1,160 +1,118 @@
-//! Playing a tournament's sequences. A log gets its name only if nothing but the robots' own acts decided its games.
+//! This module plays a tournament's sequences. A log gets its name only if nothing but the robots' own acts decided
+//! its games.
 
-use std::collections::VecDeque;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use rebattle_log::{Closing, TournamentEntry};
-use rebattle_robots::{Identity, Introduction};
+use rebattle_robots::Identity;
 
+use super::incidents::{TournamentIncident, TournamentIncidents};
+use super::roll_call::roll_call;
+use super::suspect_logs::SuspectLogs;
 use super::{Shard, Tournament};
-use crate::live::{KillPolicy, Lineup};
-use crate::sequence::{Attempt, Fixture, KnownRobot, Version, identify};
-use crate::{Entrant, Error, Incident, Outputs, Replace, Result, Sequence};
+use crate::live::KillPolicy;
+use crate::sequence::{Attempt, Fixture, KnownRobot, Stamp, Version};
+use crate::{Error, Outputs, Replace, Result, Sequence};
 
-/// A robot may catch a signal that is meant for the whole job, and exit as if by its own will before the signal has
-/// reached the host. So a sequence in which a robot exited is played again if it ended this shortly before a stop.
-const SUSPECT_BEFORE_A_STOP: Duration = Duration::from_secs(3);
-/// How often a sequence is played again because a robot's file was written to, though it ended up the same.
-const REPLAYS_FOR_A_TOUCHED_FILE: u32 = 3;
+/// A sequence is played again at most this often because a robot's file was written to, though it ended up the same.
+const RETRIES_FOR_A_TOUCHED_FILE: u32 = 3;
 
-/// What all the sequences of one call to [`Tournament::play`] share.
-struct Round<'a> {
-    tournament: &'a Tournament,
-    outputs: &'a Outputs,
-    stop: &'a AtomicBool,
-    /// There is one for each entrant.
-    identities: Vec<Identity>,
-    /// This is the first sequence of each entrant.
-    debuts: Vec<u32>,
-    findings: Mutex<Findings>,
-}
-
-#[derive(Default)]
-struct Findings {
-    /// Each robot's first incident of each kind, with its sequence.
-    incidents: Vec<(u32, Incident)>,
-    /// The newest logs in which a robot exited, oldest first, each with the time at which it was finished.
-    recent_exits: VecDeque<(Instant, PathBuf)>,
+/// This says how one of a tournament's sequences was dealt with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SequenceProgress {
+    /// Its finished log was in the folder already.
+    Kept,
+    /// It has been played, to its end or until a stop.
+    Played,
 }
 
 impl Tournament {
     /// Plays the shard's sequences that the folder lacks, on rayon's threads, until `stop` is set. Calls `progress`
-    /// after each sequence with whether it was already there. Returns each robot's first incident of each kind.
+    /// after each sequence. Returns each robot's first incident of each kind, the earliest first.
     pub fn play(
         &self,
         folder: &Path,
         outputs: &Outputs,
         shard: Shard,
         stop: &AtomicBool,
-        progress: impl Fn(bool) + Sync,
-    ) -> Result<Vec<(u32, Incident)>> {
+        progress: impl Fn(SequenceProgress) + Sync,
+    ) -> Result<Vec<TournamentIncident>> {
         self.check_folder(folder)?;
-        for (venue, _) in self.setup.venues.iter().zip(0..self.setup.games) {
-            venue.place(self.schedule.per_sequence, self.setup.seed)?;
-        }
+        self.check_arenas_have_room()?;
         outputs.claim_folder(folder)?;
-        let identities = match self.roll_call(stop) {
+        let identities = match roll_call(&self.entrants, &self.setup, stop) {
             Ok(identities) => identities,
             Err(Error::Stopped) => return Ok(Vec::new()),
             Err(error) => return Err(error),
         };
-        let round = Round {
+        let run = TournamentRun {
             tournament: self,
             outputs,
             stop,
             identities,
-            debuts: self.debuts(),
+            first_sequences: self.schedule.first_sequences(self.setup.seed),
             findings: Mutex::default(),
         };
-        let played = self
-            .sequences(shard)
-            .take_while(|_| round.keep_going())
-            .par_bridge()
-            .try_for_each(|number| {
-                let path = self.log_path(folder, number);
-                let is_kept = self.is_finished(&path, number)?;
-                if !is_kept {
-                    round.play_sequence(number, &path)?;
-                }
-                progress(is_kept);
-                Ok::<_, Error>(())
-            });
-        let mut findings = round.findings.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let outcome = run.play_shard(folder, shard, progress);
+        let findings = run.findings.into_inner().unwrap_or_else(PoisonError::into_inner);
+        // Suspect logs must go even if play ended in an error.
         if stop.load(Ordering::Relaxed) {
-            findings.forget_old_exits();
-            for (_, path) in &findings.recent_exits {
-                fs::remove_file(path).map_err(Error::io(path))?;
-            }
+            findings.suspect_logs.remove_files()?;
         }
-        played?;
+        outcome?;
         // Another tournament may have been started in the folder at the same time as this one.
         self.check_folder(folder)?;
-        Ok(findings.incidents)
+        Ok(findings.incidents.into_sorted())
     }
 
-    /// Starts each robot once to hear its name and colours, so that it has the same ones in every sequence.
-    fn roll_call(&self, stop: &AtomicBool) -> Result<Vec<Identity>> {
-        const ROBOTS_AT_ONCE: usize = 120;
-        let mut introductions = Vec::new();
-        for group in self
-            .entrants
-            .chunks(ROBOTS_AT_ONCE.min(self.setup.rules.max_robots as usize))
-        {
-            introductions.extend(self.introductions(group, stop)?);
+    /// Tries each arena that will be played on, so that one with no room is found before any robot is started.
+    fn check_arenas_have_room(&self) -> Result<()> {
+        for venue in self.setup.venues.iter().take(self.setup.games as usize) {
+            venue.place(self.schedule.per_sequence, self.setup.seed)?;
         }
-        Ok(identify(self.entrants.iter(), introductions))
-    }
-
-    fn introductions(&self, group: &[Entrant], stop: &AtomicBool) -> Result<Vec<Introduction>> {
-        let mut check_for_a_stop = || {
-            if stop.load(Ordering::Relaxed) {
-                Err(Error::Stopped)
-            } else {
-                Ok(())
-            }
-        };
-        let mut self_killers = Vec::new();
-        loop {
-            let seats = group.iter().map(|entrant| entrant.player.clone().into()).collect();
-            let policy = KillPolicy::HaltUnless(self_killers.clone());
-            let mut lineup = Lineup::new(
-                seats,
-                |_| self.setup.seed,
-                &self.setup.rules,
-                self.setup.hosting,
-                policy,
-            );
-            match lineup.start_up(|_| None, &mut check_for_a_stop) {
-                Ok(introductions) => {
-                    lineup.dismiss(&[]);
-                    return Ok(introductions);
-                }
-                Err(Error::RobotKilled { robot }) => self_killers.push(robot),
-                Err(error) => return Err(error),
-            }
-        }
-    }
-
-    /// Each robot's first sequence. Every robot has had one by the time that there have been as many as robots.
-    fn debuts(&self) -> Vec<u32> {
-        let mut debuts = vec![0; self.entrants.len()];
-        for sequence in (1..=self.schedule.sequences.min(self.entrants.len() as u32)).rev() {
-            for robot in self.schedule.robots_of(sequence, self.setup.seed) {
-                debuts[robot] = sequence;
-            }
-        }
-        debuts
+        Ok(())
     }
 }
 
-impl Round<'_> {
+/// This is what all the sequences of one call to [`Tournament::play`] share.
+struct TournamentRun<'a> {
+    tournament: &'a Tournament,
+    outputs: &'a Outputs,
+    stop: &'a AtomicBool,
+    /// There is one for each entrant.
+    identities: Vec<Identity>,
+    /// This holds the number of each entrant's first sequence.
+    first_sequences: Vec<u32>,
+    findings: Mutex<Findings>,
+}
+
+/// This is what the sequences leave to be dealt with when all have ended.
+#[derive(Default)]
+struct Findings {
+    incidents: TournamentIncidents,
+    suspect_logs: SuspectLogs,
+}
+
+impl TournamentRun<'_> {
     fn keep_going(&self) -> bool {
         !self.stop.load(Ordering::Relaxed)
+    }
+
+    fn play_shard(&self, folder: &Path, shard: Shard, progress: impl Fn(SequenceProgress) + Sync) -> Result<()> {
+        let numbers = self.tournament.sequences(shard).take_while(|_| self.keep_going());
+        numbers.par_bridge().try_for_each(|number| {
+            let path = self.tournament.log_path(folder, number);
+            if self.tournament.is_finished(&path, number)? {
+                progress(SequenceProgress::Kept);
+            } else {
+                self.play_sequence(number, &path)?;
+                progress(SequenceProgress::Played);
+            }
+            Ok(())
+        })
     }
 
     /// Plays a sequence until its log can be trusted, or until there is a stop or an error.
@@ -163,56 +121,59 @@ impl Round<'_> {
         let robots = tournament.schedule.robots_of(number, tournament.setup.seed);
         let sequence = self.sequence(number, &robots);
         let versions = Vec::from_iter(robots.iter().map(|&robot| tournament.versions[robot].clone()));
-        let confirm_versions = || versions.iter().map(Version::confirm).collect::<Result<Vec<_>>>();
         // A robot that dies of a signal is given the benefit of the doubt once. If it dies so again, that is its habit.
-        let mut self_killers = Vec::new();
-        let mut replays_left = REPLAYS_FOR_A_TOUCHED_FILE;
+        let mut killed_before = Vec::new();
+        let mut retries_left = RETRIES_FOR_A_TOUCHED_FILE;
         loop {
-            let stamps_before = confirm_versions()?;
+            let stamps_before = confirm_all(&versions)?;
             let output = self.outputs.claim_recording(path, Replace::Anything)?;
-            let policy = KillPolicy::HaltUnless(self_killers.clone());
+            let policy = KillPolicy::HaltUnless(killed_before.clone());
             let mut attempt = sequence.attempt(&versions, policy, output, &mut || self.keep_going());
 
-            // Any game may have been played by another version if a file was written to, even if it is now as it was.
-            let stamps_after = confirm_versions();
-            if stamps_after.as_ref().ok() != Some(&stamps_before) {
-                attempt.concluded.discard_log()?;
-                let touched = stamps_after?
-                    .iter()
-                    .zip(&stamps_before)
-                    .position(|(after, before)| after != before);
-                if replays_left == 0 {
-                    return Err(versions[touched.unwrap_or(0)].has_changed());
+            match (find_touched(&versions, &stamps_before), &attempt.outcome) {
+                (Err(changed), _) => {
+                    attempt.concluded.discard_log()?;
+                    return Err(changed);
                 }
-                replays_left -= 1;
-            } else if let Err(Error::RobotKilled { robot }) = attempt.outcome {
-                attempt.concluded.discard_log()?;
-                self_killers.push(robot);
-            } else {
-                return self.put_away(attempt, number, path);
+                // Any game may have been played by another version, even if the file is now as it was.
+                (Ok(Some(touched)), _) => {
+                    attempt.concluded.discard_log()?;
+                    if retries_left == 0 {
+                        return Err(touched.has_changed());
+                    }
+                    retries_left -= 1;
+                }
+                (Ok(None), Err(Error::RobotKilled { robot })) => {
+                    attempt.concluded.discard_log()?;
+                    killed_before.push(*robot);
+                }
+                (Ok(None), _) => return self.accept(attempt, number, path),
             }
         }
     }
 
+    /// Makes the sequence between the entrants with these indexes.
     fn sequence(&self, number: u32, robots: &[usize]) -> Sequence<'_> {
         let tournament = self.tournament;
-        let identity = |&robot: &usize| KnownRobot {
-            identity: self.identities[robot].clone(),
-            is_first_sequence: self.debuts[robot] == number,
-        };
-        let fixture = Fixture {
+        let mut fixture = Fixture {
             tournament: TournamentEntry {
                 id: tournament.id,
                 sequences: tournament.schedule.sequences,
             },
-            robots: robots.iter().map(identity).collect(),
+            robots: Vec::new(),
         };
+        for &robot in robots {
+            fixture.robots.push(KnownRobot {
+                identity: self.identities[robot].clone(),
+                is_first_sequence: self.first_sequences[robot] == number,
+            });
+        }
         let entrants = robots.iter().map(|&robot| &tournament.entrants[robot]);
         Sequence::new(&tournament.setup, entrants).in_tournament(number, fixture)
     }
 
     /// Closes a finished sequence's log. An unfinished one stays a `.part`, and is played again the next time.
-    fn put_away(&self, attempt: Attempt, number: u32, path: &Path) -> Result<()> {
+    fn accept(&self, attempt: Attempt, number: u32, path: &Path) -> Result<()> {
         let Attempt { outcome, mut concluded } = attempt;
         let is_finished = outcome.is_ok() && self.keep_going();
         let has_exit = concluded.has_exit;
@@ -228,43 +189,29 @@ impl Round<'_> {
             Err(error) => return Err(error),
         }
         let mut findings = self.findings.lock().unwrap_or_else(PoisonError::into_inner);
-        findings.add_incidents(number, incidents);
+        for incident in incidents {
+            findings.incidents.add(number, incident);
+        }
         if is_finished && has_exit {
-            findings.forget_old_exits();
-            findings.recent_exits.push_back((Instant::now(), path.to_owned()));
+            findings.suspect_logs.add(path);
         }
         Ok(())
     }
 }
 
-impl Findings {
-    fn add_incidents(&mut self, sequence: u32, incidents: Vec<Incident>) {
-        for new in incidents {
-            match self
-                .incidents
-                .iter_mut()
-                .find(|(_, old)| old.robot == new.robot && old.what == new.what)
-            {
-                Some((first_sequence, old)) => {
-                    let count = old.count + new.count;
-                    if sequence < *first_sequence {
-                        *first_sequence = sequence;
-                        *old = new;
-                    }
-                    old.count = count;
-                }
-                None => self.incidents.push((sequence, new)),
-            }
-        }
-    }
+/// Returns the present stamp of each robot's file, or an error if one's contents have changed.
+fn confirm_all(versions: &[Version]) -> Result<Vec<Option<Stamp>>> {
+    versions.iter().map(Version::confirm).collect()
+}
 
-    fn forget_old_exits(&mut self) {
-        while self
-            .recent_exits
-            .front()
-            .is_some_and(|(finished, _)| finished.elapsed() > SUSPECT_BEFORE_A_STOP)
-        {
-            self.recent_exits.pop_front();
+/// Returns the first robot whose file has been written to since it had its stamp, though its contents are the same.
+/// If any file's contents have changed, that is an error.
+fn find_touched<'a>(versions: &'a [Version], stamps_before: &[Option<Stamp>]) -> Result<Option<&'a Version>> {
+    let stamps_now = confirm_all(versions)?;
+    for (index, version) in versions.iter().enumerate() {
+        if stamps_now[index] != stamps_before[index] {
+            return Ok(Some(version));
         }
     }
+    Ok(None)
 }
