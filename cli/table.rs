@@ -1,31 +1,31 @@
-//! Rows as a table for people, as CSV, or as JSON.
+//! This module writes rows as a table for people, as CSV, or as JSON.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use clap::ValueEnum;
-use comfy_table::{CellAlignment, Table, presets};
+use comfy_table::{CellAlignment, presets};
 use rebattle_analyzer::escape;
-use rebattle_analyzer::stats::Row;
+use rebattle_analyzer::table::{TableCell, TableRow};
 
 use crate::error::Result;
-use serde_json::Value;
 
-/// A table's columns: each one's heading, and its key in a row. Columns that the rows lack are left out.
-pub type Layout = &'static [(&'static str, &'static str)];
+/// A table for people is written after this many rows, and then begun again, so that memory stays bounded.
+const ROWS_PER_PAGE: usize = 10_000;
 
-pub const STANDINGS: Layout = &[
-    ("arena", "arena"),
-    ("team", "team"),
-    ("robot", "robot"),
-    ("games", "games"),
-    ("wins", "wins"),
-    ("draws", "draws"),
-    ("rating", "rating"),
-    ("points", "points"),
-    ("a game", "points_mean"),
-    ("position", "position_mean"),
-    ("survival (s)", "survival_mean"),
-    ("kills", "kills"),
+/// These are the main figures of robots or teams, which several subcommands show.
+pub const STANDINGS: &[TableColumn] = &[
+    TableColumn::plain("arena", "arena"),
+    TableColumn::plain("team", "team"),
+    TableColumn::plain("robot", "robot"),
+    TableColumn::plain("games", "games"),
+    TableColumn::plain("wins", "wins"),
+    TableColumn::plain("draws", "draws"),
+    TableColumn::plain("rating", "rating"),
+    TableColumn::plain("points", "points").in_tenths(),
+    TableColumn::mean("a game", "points_mean"),
+    TableColumn::mean("position", "position_mean"),
+    TableColumn::mean("survival (s)", "survival_mean").in_tenths(),
+    TableColumn::plain("kills", "kills"),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -35,144 +35,209 @@ pub enum Format {
     Json,
 }
 
-/// Writes rows as they come, except to a table, whose columns must wait for them all.
+/// This says how a table for people shows one column of its rows.
+#[derive(Clone, Copy)]
+pub struct TableColumn {
+    heading: &'static str,
+    /// The rows know the column by this name.
+    name: &'static str,
+    notation: Notation,
+    decimals: usize,
+}
+
+/// This says how a column's numbers are written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Notation {
+    /// They have decimals only if one of them is not whole.
+    Plain,
+    /// They always have decimals, and each is followed by its interval if it has one.
+    Mean,
+    /// They are shares, and are written as whole percentages.
+    Percentage,
+}
+
+impl TableColumn {
+    /// Shows text or numbers as they are.
+    pub const fn plain(heading: &'static str, name: &'static str) -> TableColumn {
+        TableColumn {
+            heading,
+            name,
+            notation: Notation::Plain,
+            decimals: 2,
+        }
+    }
+
+    /// Shows means with their intervals.
+    pub const fn mean(heading: &'static str, name: &'static str) -> TableColumn {
+        TableColumn {
+            notation: Notation::Mean,
+            ..TableColumn::plain(heading, name)
+        }
+    }
+
+    /// Shows shares as percentages.
+    pub const fn percentage(heading: &'static str, name: &'static str) -> TableColumn {
+        TableColumn {
+            notation: Notation::Percentage,
+            ..TableColumn::plain(heading, name)
+        }
+    }
+
+    /// Shows one decimal in place of two.
+    pub const fn in_tenths(self) -> TableColumn {
+        TableColumn { decimals: 1, ..self }
+    }
+
+    /// Drops the decimals of a plain column whose numbers are all whole in these rows.
+    fn fitted_to(self, rows: &[TableRow]) -> TableColumn {
+        let mut numbers = rows.iter().filter_map(|row| self.cell_of(row).number());
+        if self.notation == Notation::Plain && numbers.all(|number| number.fract() == 0.0) {
+            TableColumn { decimals: 0, ..self }
+        } else {
+            self
+        }
+    }
+
+    fn cell_of<'a>(&self, row: &'a TableRow) -> &'a TableCell {
+        row.cell(self.name).unwrap_or(&TableCell::Missing)
+    }
+
+    fn alignment(&self, rows: &[TableRow]) -> CellAlignment {
+        let has_text = rows.iter().any(|row| matches!(self.cell_of(row), TableCell::Text(_)));
+        if has_text {
+            CellAlignment::Left
+        } else {
+            CellAlignment::Right
+        }
+    }
+
+    fn text_of(&self, row: &TableRow) -> String {
+        match self.cell_of(row) {
+            TableCell::Missing => "-".to_owned(),
+            TableCell::Text(text) => escape::line(text).into_owned(),
+            TableCell::Whole(number) => number.to_string(),
+            TableCell::Real(number) => self.text_of_real(*number, row.interval_of(self.name)),
+        }
+    }
+
+    fn text_of_real(&self, number: f64, interval: Option<f64>) -> String {
+        let decimals = self.decimals;
+        match (self.notation, interval) {
+            (Notation::Percentage, _) => format!("{:.0}%", 100.0 * number),
+            (Notation::Mean, Some(interval)) => format!("{number:.decimals$} ±{interval:.decimals$}"),
+            _ => format!("{number:.decimals$}"),
+        }
+    }
+}
+
+/// Returns rows as aligned text. Columns that the rows lack are left out.
+pub fn table(columns: &[TableColumn], rows: &[TableRow]) -> String {
+    let columns: Vec<TableColumn> = columns
+        .iter()
+        .filter(|column| rows.first().is_some_and(|row| row.cell(column.name).is_some()))
+        .map(|column| column.fitted_to(rows))
+        .collect();
+
+    let mut table = comfy_table::Table::new();
+    table.load_style(presets::NOTHING);
+    table.set_header(columns.iter().map(|column| column.heading));
+    for row in rows {
+        table.add_row(columns.iter().map(|column| column.text_of(row)));
+    }
+    for (drawn, column) in table.column_iter_mut().zip(&columns) {
+        drawn.set_padding((0, 2));
+        drawn.set_cell_alignment(column.alignment(rows));
+    }
+    table.trim_fmt() + "\n"
+}
+
+/// A row writer writes CSV and JSON as the rows come. For people it gathers them first, so that it can align them.
 pub struct RowWriter<'a> {
     out: &'a mut dyn Write,
     format: Format,
-    layouts: &'a [Layout],
-    rows: Vec<Row>,
-    count: u64,
+    /// People are shown the same rows in each of these tables, since all the columns would not fit on one line.
+    tables: &'a [&'a [TableColumn]],
+    /// These rows are waiting to be aligned.
+    page: Vec<TableRow>,
+    has_rows: bool,
 }
 
 impl<'a> RowWriter<'a> {
-    pub fn new(out: &'a mut dyn Write, format: Format, layouts: &'a [Layout]) -> RowWriter<'a> {
+    pub fn new(out: &'a mut dyn Write, format: Format, tables: &'a [&'a [TableColumn]]) -> RowWriter<'a> {
         RowWriter {
             out,
             format,
-            layouts,
-            rows: Vec::new(),
-            count: 0,
+            tables,
+            page: Vec::new(),
+            has_rows: false,
         }
     }
 
-    pub fn add(&mut self, row: Row) -> Result<()> {
-        const PAGE: usize = 10_000;
-        self.count += 1;
+    pub fn add(&mut self, row: TableRow) -> Result<()> {
         match self.format {
-            Format::Table => {
-                self.rows.push(row);
-                if self.rows.len() == PAGE {
-                    self.write_tables()?;
-                }
-            }
-            Format::Json => {
-                self.out.write_all(if self.count == 1 { b"[" } else { b"," })?;
-                escape::json(self.out, &row)?;
-            }
-            Format::Csv => {
-                let mut csv = csv::WriterBuilder::new().buffer_capacity(1024).from_writer(Vec::new());
-                let cell = |value: &Value| match value {
-                    Value::String(text) => escape::cell(text),
-                    Value::Null => String::new(),
-                    number => number.to_string(),
-                };
-                let heading = if self.count == 1 {
-                    csv.write_record(row.keys())
-                } else {
-                    Ok(())
-                };
-                heading
-                    .and_then(|()| csv.write_record(row.values().map(cell)))
-                    .map_err(std::io::Error::from)?;
-                self.out
-                    .write_all(&csv.into_inner().map_err(|error| error.into_error())?)?;
-            }
+            Format::Table => self.add_to_page(row)?,
+            Format::Csv => self.write_csv(&row)?,
+            Format::Json => self.write_json(&row)?,
         }
-        Ok(())
-    }
-
-    fn write_tables(&mut self) -> Result<()> {
-        for (place, layout) in self.layouts.iter().enumerate() {
-            write!(
-                self.out,
-                "{}{}",
-                if place > 0 { "\n" } else { "" },
-                table(layout, &self.rows)
-            )?;
-        }
-        self.rows.clear();
+        self.has_rows = true;
         Ok(())
     }
 
     pub fn finish(mut self) -> Result<()> {
         match self.format {
-            Format::Table if !self.rows.is_empty() => self.write_tables()?,
-            Format::Json => self.out.write_all(if self.count == 0 { b"[]\n" } else { b"]\n" })?,
-            _ => {}
+            Format::Table => self.write_page()?,
+            Format::Csv => {}
+            Format::Json if self.has_rows => writeln!(self.out, "]")?,
+            Format::Json => writeln!(self.out, "[]")?,
         }
         Ok(())
     }
-}
 
-/// A mean is shown with its interval.
-fn cell(row: &Row, key: &str, decimals: usize) -> String {
-    let interval = key
-        .strip_suffix("_mean")
-        .and_then(|name| row.get(&format!("{name}_ci95"))?.as_f64());
-    match (&row[key], row[key].as_f64(), interval) {
-        (Value::String(text), ..) => escape::line(text).into_owned(),
-        (_, Some(share), _) if key == "accuracy" => format!("{:.0}%", 100.0 * share),
-        (_, Some(mean), Some(reach)) => format!("{mean:.decimals$} ±{reach:.decimals$}"),
-        (_, Some(number), None) => format!("{number:.decimals$}"),
-        _ => "-".into(),
-    }
-}
-
-/// Rows as aligned text.
-pub fn table(layout: Layout, rows: &[Row]) -> String {
-    let columns: Vec<_> = layout
-        .iter()
-        .filter(|(_, key)| rows.first().is_some_and(|row| row.contains_key(*key)))
-        .collect();
-    let decimals = |key: &str| {
-        let numbers = || rows.iter().filter_map(|row| row[key].as_f64());
-        match key {
-            _ if !key.ends_with("_mean") && numbers().all(|number| number.fract() == 0.0) => 0,
-            _ if ["taken", "dealt", "survival"].iter().any(|name| key.starts_with(name)) || key == "points" => 1,
-            _ => 2,
+    fn add_to_page(&mut self, row: TableRow) -> io::Result<()> {
+        self.page.push(row);
+        if self.page.len() == ROWS_PER_PAGE {
+            self.write_page()?;
         }
-    };
-    let (mut table, decimals) = (
-        Table::new(),
-        Vec::from_iter(columns.iter().map(|(_, key)| decimals(key))),
-    );
-    table
-        .load_style(presets::NOTHING)
-        .set_header(columns.iter().map(|(heading, _)| heading));
-    table.add_rows(rows.iter().map(|row| {
-        Vec::from_iter(
-            columns
-                .iter()
-                .zip(&decimals)
-                .map(|((_, key), decimals)| cell(row, key, *decimals)),
-        )
-    }));
-    for (column, (_, key)) in table.column_iter_mut().zip(&columns) {
-        let is_text = rows.iter().any(|row| row[*key].is_string());
-        column.set_padding((0, 2)).set_cell_alignment(if is_text {
-            CellAlignment::Left
-        } else {
-            CellAlignment::Right
-        });
+        Ok(())
     }
-    table.trim_fmt() + "\n"
+
+    fn write_page(&mut self) -> io::Result<()> {
+        if self.page.is_empty() {
+            return Ok(());
+        }
+        for (index, columns) in self.tables.iter().enumerate() {
+            if index > 0 {
+                writeln!(self.out)?;
+            }
+            self.out.write_all(table(columns, &self.page).as_bytes())?;
+        }
+        self.page.clear();
+        Ok(())
+    }
+
+    fn write_json(&mut self, row: &TableRow) -> io::Result<()> {
+        self.out.write_all(if self.has_rows { b"," } else { b"[" })?;
+        escape::json(self.out, row)
+    }
+
+    /// The line is made in memory, because the CSV library's errors would hide that of a closed pipe.
+    fn write_csv(&mut self, row: &TableRow) -> io::Result<()> {
+        let mut csv = csv::WriterBuilder::new().buffer_capacity(1024).from_writer(Vec::new());
+        if !self.has_rows {
+            csv.write_record(row.columns())?;
+        }
+        csv.write_record(row.cells().map(csv_field))?;
+        let bytes = csv.into_inner().map_err(|error| error.into_error())?;
+        self.out.write_all(&bytes)
+    }
 }
 
-/// A row from `serde_json::json!`.
-pub fn row(object: Value) -> Row {
-    if let Value::Object(row) = object {
-        row
-    } else {
-        Row::new()
+/// Numbers are written as they are in JSON, where a real always has a point or an exponent.
+fn csv_field(cell: &TableCell) -> String {
+    match cell {
+        TableCell::Missing => String::new(),
+        TableCell::Text(text) => escape::cell(text),
+        TableCell::Whole(number) => number.to_string(),
+        TableCell::Real(number) => serde_json::Value::from(*number).to_string(),
     }
 }

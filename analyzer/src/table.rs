@@ -1,1 +1,170 @@
-//! Tidy rows: one record a row, and one value a column.
+//! Tables are made of tidy rows: one record a row, and one value a column.
+//!
+//! A row holds values and their columns' names. Headings, decimals and alignment are left to whoever shows it.
+
+use serde::{Serialize, Serializer};
+
+/// The mean of a figure `X` is in the column `X_mean`.
+const MEAN_SUFFIX: &str = "_mean";
+/// The column `X_ci95` says how far that mean's 95% interval reaches to each side.
+const INTERVAL_SUFFIX: &str = "_ci95";
+
+/// A cell holds one value of a row. In JSON it is null, a string or a number.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum TableCell {
+    /// The value is not defined, or not known.
+    Missing,
+    /// The value is text, which may be a stranger's and is not yet escaped.
+    Text(String),
+    /// The value is a whole number by its nature, as a count or a rank is.
+    Whole(u64),
+    /// The value is a finite real number.
+    Real(f64),
+}
+
+impl TableCell {
+    /// Returns the value if it is a number of either kind.
+    pub fn number(&self) -> Option<f64> {
+        match *self {
+            TableCell::Whole(number) => Some(number as f64),
+            TableCell::Real(number) => Some(number),
+            TableCell::Missing | TableCell::Text(_) => None,
+        }
+    }
+}
+
+impl From<String> for TableCell {
+    fn from(text: String) -> TableCell {
+        TableCell::Text(text)
+    }
+}
+
+impl From<&str> for TableCell {
+    fn from(text: &str) -> TableCell {
+        TableCell::Text(text.to_owned())
+    }
+}
+
+impl From<u32> for TableCell {
+    fn from(number: u32) -> TableCell {
+        TableCell::Whole(number.into())
+    }
+}
+
+impl From<u64> for TableCell {
+    fn from(number: u64) -> TableCell {
+        TableCell::Whole(number)
+    }
+}
+
+impl From<usize> for TableCell {
+    fn from(number: usize) -> TableCell {
+        TableCell::Whole(number as u64)
+    }
+}
+
+/// An infinity or a NaN becomes a missing value, because JSON has neither.
+impl From<f64> for TableCell {
+    fn from(number: f64) -> TableCell {
+        if number.is_finite() {
+            TableCell::Real(number)
+        } else {
+            TableCell::Missing
+        }
+    }
+}
+
+impl<T: Into<TableCell>> From<Option<T>> for TableCell {
+    fn from(value: Option<T>) -> TableCell {
+        value.map_or(TableCell::Missing, Into::into)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct NamedCell {
+    column: String,
+    cell: TableCell,
+}
+
+/// A row holds cells in the order in which they were added. In JSON it is an object.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TableRow {
+    cells: Vec<NamedCell>,
+}
+
+impl TableRow {
+    /// Adds a cell at the end, in a column that the row doesn't have yet.
+    pub fn push(&mut self, column: impl Into<String>, value: impl Into<TableCell>) {
+        self.cells.push(NamedCell {
+            column: column.into(),
+            cell: value.into(),
+        });
+    }
+
+    /// Adds two cells: a figure's mean, and how far its 95% interval reaches to each side.
+    pub fn push_mean(&mut self, figure: &str, mean: Option<f64>, interval: Option<f64>) {
+        self.push(format!("{figure}{MEAN_SUFFIX}"), mean);
+        self.push(format!("{figure}{INTERVAL_SUFFIX}"), interval);
+    }
+
+    /// Gives the names of the columns, in order.
+    pub fn columns(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(|named| named.column.as_str())
+    }
+
+    /// Gives the cells, in order.
+    pub fn cells(&self) -> impl Iterator<Item = &TableCell> {
+        self.cells.iter().map(|named| &named.cell)
+    }
+
+    /// Returns the cell in a column, if the row has that column.
+    pub fn cell(&self, column: &str) -> Option<&TableCell> {
+        let named = self.cells.iter().find(|named| named.column == column)?;
+        Some(&named.cell)
+    }
+
+    /// Returns the interval that goes with the mean in a column, if the row has one.
+    pub fn interval_of(&self, mean_column: &str) -> Option<f64> {
+        let figure = mean_column.strip_suffix(MEAN_SUFFIX)?;
+        self.cell(&format!("{figure}{INTERVAL_SUFFIX}"))?.number()
+    }
+}
+
+impl Serialize for TableRow {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.columns().zip(self.cells()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_is_a_json_object_with_its_columns_in_order() {
+        let mut row = TableRow::default();
+        row.push("robot", "Ada");
+        row.push("games", 3_u32);
+        row.push_mean("points", Some(2.0), None);
+        assert_eq!(
+            serde_json::to_string(&row).unwrap(),
+            r#"{"robot":"Ada","games":3,"points_mean":2.0,"points_ci95":null}"#
+        );
+    }
+
+    #[test]
+    fn a_number_that_is_not_finite_is_missing() {
+        assert_eq!(TableCell::from(f64::INFINITY), TableCell::Missing);
+        assert_eq!(TableCell::from(f64::NAN), TableCell::Missing);
+    }
+
+    #[test]
+    fn only_a_mean_has_an_interval() {
+        let mut row = TableRow::default();
+        row.push("points", 6.0);
+        row.push_mean("points", Some(2.0), Some(0.5));
+        assert_eq!(row.interval_of("points_mean"), Some(0.5));
+        assert_eq!(row.interval_of("points"), None);
+    }
+}

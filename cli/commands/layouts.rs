@@ -1,28 +1,46 @@
+//! `rebattle layouts` finds, judges, draws and tries start layouts.
+
 use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-use rebattle_analyzer::escape::line;
+use rebattle_analyzer::escape;
+use rebattle_analyzer::table::TableRow;
 use rebattle_analyzer::words::{counted, listed};
-use rebattle_engine::math::Vec2;
 use rebattle_engine::{Rules, Starts};
 use rebattle_layouts::{
-    Families, Layout, Map, choose_layouts, layouts_picture, play_trial, random_arrangements, spread_points, start_share,
+    Choice, Families, Layout, LayoutGroup, Map, TrialSetup, Trials, choose_layouts, judge_layouts, layouts_picture,
+    spread_points,
 };
 use rebattle_recorder::files::{BUILTIN_PREFIX, read_starts, starts_to_toml};
-use rebattle_recorder::{Entrant, FileFormat, Replace, StartsChoice, Venue};
-use serde_json::json;
+use rebattle_recorder::{Destination, Entrant, FileFormat, Replace, StartsChoice, Venue};
 
 use super::Out;
 use crate::arguments::RuleArguments;
 use crate::error::{Error, Result};
 use crate::status::Status;
-use crate::table::{row, table};
+use crate::table::{TableColumn, table};
 use crate::terminal::progress_bar;
 use crate::writing::{announce, claim_chart, outputs_reading};
 
 const DEFAULT_POINTS: usize = 32;
+const DEFAULT_PLAYERS: RangeInclusive<usize> = 2..=16;
+const DEFAULT_ROBOT: &str = "hunter";
+
+const MEASURES: &[TableColumn] = &[
+    TableColumn::plain("players", "players"),
+    TableColumn::plain("layout", "layout"),
+    TableColumn::plain("spacing", "spacing"),
+    TableColumn::plain("evenness", "evenness"),
+    TableColumn::plain("territory", "territory"),
+    TableColumn::plain("points", "points"),
+];
+
+const TRIAL_SCORES: &[TableColumn] = &[
+    TableColumn::plain("layout", "layout"),
+    TableColumn::plain("point", "point"),
+    TableColumn::mean("points a game", "points_mean"),
+];
 
 /// Find fair, unpredictable start positions for free-for-all games
 #[derive(clap::Args)]
@@ -34,7 +52,7 @@ pub struct Layouts {
     #[arg(value_name = "ARENA|FILE")]
     input: String,
     /// For how many players: 8, or 3..16 [default: 2 to 16, as far as the points go]
-    #[arg(long, value_name = "A..B", value_parser = players)]
+    #[arg(long, value_name = "A..B", value_parser = parse_players)]
     players: Option<RangeInclusive<usize>>,
     /// Spread so many new points over the arena's floor [default: its own, or else 32]
     #[arg(long, value_name = "N", conflicts_with = "check")]
@@ -67,267 +85,262 @@ pub struct Layouts {
     force: bool,
 }
 
-fn players(text: &str) -> Result<RangeInclusive<usize>, String> {
+fn parse_players(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
     let (first, last) = text.split_once("..").unwrap_or((text, text));
-    let range = first
-        .parse::<u16>()
-        .ok()
-        .zip(last.parse::<u16>().ok())
-        .map(|(first, last)| first.into()..=last.into());
-    range
-        .filter(|range| !range.is_empty())
-        .ok_or("expected a number such as 8, or a range such as 3..16".into())
+    match (first.parse::<u16>(), last.parse::<u16>()) {
+        (Ok(first), Ok(last)) if first <= last => Ok(first.into()..=last.into()),
+        _ => Err("expected a number such as 8, or a range such as 3..16"),
+    }
 }
 
-fn numbers(points: &[usize]) -> String {
-    Vec::from_iter(points.iter().map(|point| (point + 1).to_string())).join(" ")
+/// These are the start points to work on, and the arena that they are in, if there is one.
+struct StartsInput {
+    starts: Starts,
+    venue: Option<Venue>,
+}
+
+/// These are the files that were asked for.
+struct LayoutFiles {
+    starts: Option<Destination>,
+    chart: Option<Destination>,
 }
 
 impl Layouts {
     pub fn run(self, out: &mut Out) -> Result<Status> {
-        let (mut starts, venue) = self.read()?;
-        let default_robot = format!("{BUILTIN_PREFIX}hunter");
-        let robot = Entrant::find(self.robot.as_ref().unwrap_or(&default_robot), &[])?;
-        let inputs = match &venue {
-            Some(venue) => venue.files().to_vec(),
-            None => vec![self.input.clone().into()],
-        };
-        let inputs = inputs
-            .iter()
-            .chain(&self.rules.rules)
-            .map(PathBuf::as_path)
-            .chain(robot.file());
-        let mut outputs = outputs_reading(inputs)?;
-        let replace = Replace::if_forced(self.force);
-        let output = self
-            .output
-            .as_ref()
-            .map(|path| outputs.claim(path, FileFormat::Toml, replace))
-            .transpose()?;
-        let chart = self
-            .plot
-            .as_ref()
-            .map(|path| claim_chart(&mut outputs, path))
-            .transpose()?;
-        if self.trials.is_some() && venue.is_none() {
-            return Err(Error::file(
-                self.input.as_ref(),
-                "--trials needs an arena beside it to play in",
-            ));
-        }
+        let StartsInput { starts, venue } = self.read_input()?;
+        let robot = self.find_robot()?;
+        let files = self.claim_files(venue.as_ref(), &robot)?;
+        let trial_setup = self.trial_setup(venue.as_ref(), &robot)?;
+
         let map = Map::new(&starts, venue.as_ref().map(|venue| venue.world().clone()))?;
         let families = Families::of(&map);
-        describe(&map, &families, out)?;
+        describe_graph(&map, &families, out)?;
 
         let groups = if self.check {
             self.judge(&map, &starts)?
         } else {
             self.search(&map, &families, out)?
         };
-        let rows = groups.iter().flat_map(|group| (1..).zip(group)).map(|(number, Layout { points, spacing, evenness, territory }): (u32, _)| {
-            row(json!({ "players": points.len(), "layout": number, "spacing": spacing, "evenness": evenness, "territory": territory, "points": numbers(points) }))
-        });
-        let columns = &[
-            ("players", "players"),
-            ("layout", "layout"),
-            ("spacing", "spacing"),
-            ("evenness", "evenness"),
-            ("territory", "territory"),
-            ("points", "points"),
-        ];
-        write!(out, "\n{}", table(columns, &Vec::from_iter(rows)))?;
+        let rows: Vec<TableRow> = groups.iter().flat_map(LayoutGroup::rows).collect();
+        write!(out, "\n{}", table(MEASURES, &rows))?;
 
-        if let Some(output) = &output {
-            starts.layouts.extend(groups.iter().map(|group| {
-                (
-                    group[0].points.len(),
-                    group.iter().map(|layout| layout.points.clone()).collect(),
-                )
-            }));
-            out.flush()?;
-            output.write_bytes(starts_to_toml(&starts).as_bytes())?;
-            announce(output, out)?;
+        if let Some(destination) = &files.starts {
+            save_starts(starts.clone(), &groups, destination, out)?;
         }
-        if let Some(chart) = &chart {
-            layouts_picture(
-                &Path::new(&self.input).file_name().unwrap_or_default().to_string_lossy(),
-                &map,
-                &groups.concat(),
-            )?
-            .save(chart)?;
-            announce(chart, out)?;
+        if let Some(destination) = &files.chart {
+            self.save_chart(&map, &groups, destination, out)?;
         }
-        if let (Some(games), Some(venue)) = (self.trials, &venue) {
-            groups
-                .iter()
-                .try_for_each(|group| self.play(venue, &starts, group, &robot, games, out))?;
+        if let Some(setup) = trial_setup {
+            for group in &groups {
+                self.play_trials(setup, &starts, group, out)?;
+            }
         }
         Ok(Status::Fine)
     }
 
-    fn read(&self) -> Result<(Starts, Option<Venue>)> {
-        let options = self.rules.over(Rules::default())?;
-        let (file, beside) = (
-            Path::new(&self.input),
-            self.input
-                .strip_suffix(".starts.toml")
-                .map(|stem| PathBuf::from(format!("{stem}.arena"))),
-        );
-        let own = if self.points.is_some() {
-            StartsChoice::Random
-        } else {
-            StartsChoice::Own
-        };
-        let venue = match beside.filter(|arena| arena.exists()) {
-            Some(arena) => Venue::read(&arena, &options.rules, &own)?,
-            None if !self.input.ends_with(".toml") => {
-                Venue::find(&self.input, &options.arena_path, &options.rules, &own)?
+    fn input_path(&self) -> &Path {
+        Path::new(&self.input)
+    }
+
+    /// Reads the start points, or spreads new ones over an arena that has none.
+    fn read_input(&self) -> Result<StartsInput> {
+        let Some(venue) = self.find_venue()? else {
+            if self.points.is_some() {
+                let problem = "--points needs an arena to spread them over";
+                return Err(Error::file(self.input_path(), problem));
             }
-            None if self.points.is_some() => {
-                return Err(Error::file(file, "--points needs an arena to spread them over"));
-            }
-            None => return Ok((read_starts(file, None)?, None)),
+            return Ok(StartsInput {
+                starts: read_starts(self.input_path(), None)?,
+                venue: None,
+            });
         };
-        let starts = match venue.starts.points.is_empty() && !self.check {
-            true => Starts {
+        let starts = if venue.starts.points.is_empty() && !self.check {
+            Starts {
                 points: spread_points(venue.world(), self.points.unwrap_or(DEFAULT_POINTS))?,
                 ..Starts::default()
-            },
-            false => venue.starts.clone(),
-        };
-        Ok((starts, Some(venue)))
-    }
-
-    fn judge(&self, map: &Map, starts: &Starts) -> Result<Vec<Vec<Layout>>> {
-        let wanted = starts.layouts.iter().filter(|(players, layouts)| {
-            **players > 1 && !layouts.is_empty() && self.players.as_ref().is_none_or(|it| it.contains(players))
-        });
-        let groups: Vec<Vec<Layout>> = wanted
-            .map(|(_, layouts)| layouts.iter().map(|points| map.judge(points)).collect())
-            .collect();
-        if groups.is_empty() {
-            Err(Error::file(self.input.as_ref(), "it has no such layouts to check"))
+            }
         } else {
-            Ok(groups)
-        }
+            venue.starts.clone()
+        };
+        Ok(StartsInput {
+            starts,
+            venue: Some(venue),
+        })
     }
 
-    fn search(&self, map: &Map, families: &Families, out: &mut Out) -> Result<Vec<Vec<Layout>>> {
-        let (wanted, usable) = (self.players.clone().unwrap_or(2..=16), map.usable().len());
-        let players: Vec<usize> = wanted
-            .clone()
-            .filter(|players| *players <= usable || players == wanted.start())
-            .collect();
-        let choices = choose_layouts(map, families, &players, self.count.into())?;
-        if self.players.is_some() && *wanted.end() > usable {
+    /// Finds the arena that the input names, or the one beside a file of starts.
+    fn find_venue(&self) -> Result<Option<Venue>> {
+        let options = self.rules.over(Rules::default())?;
+        // An arena's own points are not read if they are to be replaced.
+        let choice = match self.points {
+            Some(_) => StartsChoice::Random,
+            None => StartsChoice::Own,
+        };
+        if let Some(stem) = self.input.strip_suffix(".starts.toml") {
+            let arena = PathBuf::from(format!("{stem}.arena"));
+            if arena.exists() {
+                return Ok(Some(Venue::read(&arena, &options.rules, &choice)?));
+            }
+        }
+        if self.input.ends_with(".toml") {
+            return Ok(None);
+        }
+        let venue = Venue::find(&self.input, &options.arena_path, &options.rules, &choice)?;
+        Ok(Some(venue))
+    }
+
+    fn find_robot(&self) -> Result<Entrant> {
+        let default = format!("{BUILTIN_PREFIX}{DEFAULT_ROBOT}");
+        Ok(Entrant::find(self.robot.as_ref().unwrap_or(&default), &[])?)
+    }
+
+    fn claim_files(&self, venue: Option<&Venue>, robot: &Entrant) -> Result<LayoutFiles> {
+        let mut inputs = match venue {
+            Some(venue) => venue.files().to_vec(),
+            None => vec![self.input_path().to_owned()],
+        };
+        inputs.extend(self.rules.rules.clone());
+        inputs.extend(robot.file().map(Path::to_owned));
+
+        let mut outputs = outputs_reading(inputs)?;
+        let starts = match &self.output {
+            Some(path) => Some(outputs.claim(path, FileFormat::Toml, Replace::if_forced(self.force))?),
+            None => None,
+        };
+        let chart = match &self.plot {
+            Some(path) => Some(claim_chart(&mut outputs, path)?),
+            None => None,
+        };
+        Ok(LayoutFiles { starts, chart })
+    }
+
+    /// Returns how to play the trials, if any are wanted.
+    fn trial_setup<'a>(&self, venue: Option<&'a Venue>, robot: &'a Entrant) -> Result<Option<TrialSetup<'a>>> {
+        let Some(games) = self.trials else { return Ok(None) };
+        let Some(venue) = venue else {
+            let problem = "--trials needs an arena beside it to play in";
+            return Err(Error::file(self.input_path(), problem));
+        };
+        Ok(Some(TrialSetup {
+            venue,
+            robot,
+            games,
+            seed: self.seed,
+        }))
+    }
+
+    fn judge(&self, map: &Map, starts: &Starts) -> Result<Vec<LayoutGroup>> {
+        let is_wanted = |players| self.players.as_ref().is_none_or(|wanted| wanted.contains(&players));
+        let groups = judge_layouts(map, starts, is_wanted);
+        if groups.is_empty() {
+            return Err(Error::file(self.input_path(), "it has no such layouts to check"));
+        }
+        Ok(groups)
+    }
+
+    fn search(&self, map: &Map, families: &Families, out: &mut Out) -> Result<Vec<LayoutGroup>> {
+        let (fewest, most) = self.players.clone().unwrap_or(DEFAULT_PLAYERS).into_inner();
+        let usable = map.usable().len();
+        // The range is cut to the number of points, but keeps its first number, so that too few points are an error.
+        let last = usable.clamp(fewest, most);
+        let player_counts: Vec<usize> = (fewest..=last).collect();
+
+        let choices = choose_layouts(map, families, &player_counts, self.count.into())?;
+        if self.players.is_some() && most > usable {
             writeln!(
                 out,
                 "no layouts for more than {usable} players: there are no more points"
             )?;
         }
-        let unproved: Vec<String> = players
-            .iter()
-            .zip(&choices)
-            .filter(|(_, choice)| !choice.is_proved)
-            .map(|(players, _)| players.to_string())
-            .collect();
-        match &unproved[..] {
-            [] => writeln!(out, "each first layout has the widest possible spacing")?,
-            counts => writeln!(
-                out,
-                "each first layout is the widest found; not proved the widest possible for {} players",
-                listed(counts, "and")
-            )?,
-        }
-        Ok(choices.into_iter().map(|choice| choice.layouts).collect())
+        describe_proofs(&choices, out)?;
+        Ok(choices.into_iter().map(LayoutGroup::from).collect())
     }
 
-    fn play(
-        &self,
-        venue: &Venue,
-        starts: &Starts,
-        layouts: &[Layout],
-        robot: &Entrant,
-        games: u32,
-        out: &mut Out,
-    ) -> Result<()> {
-        let players = layouts[0].points.len();
-        let mut arrangements: Vec<Vec<Vec2>> = layouts
-            .iter()
-            .map(|layout| layout.points.iter().map(|&point| starts.points[point]).collect())
-            .collect();
-        arrangements.extend(random_arrangements(venue, players, layouts.len().max(8), self.seed)?);
+    fn save_chart(&self, map: &Map, groups: &[LayoutGroup], destination: &Destination, out: &mut Out) -> Result<()> {
+        let name = self.input_path().file_name().unwrap_or_default().to_string_lossy();
+        let layouts: Vec<Layout> = groups.iter().flat_map(|group| group.layouts.clone()).collect();
+        layouts_picture(&name, map, &layouts)?.save(destination)?;
+        announce(destination, out)
+    }
+
+    fn play_trials(&self, setup: TrialSetup, starts: &Starts, group: &LayoutGroup, out: &mut Out) -> Result<()> {
+        let trials = Trials::new(setup, starts, group)?;
         out.flush()?;
-        let bar = progress_bar(arrangements.len() as u64, "arrangements");
-        let play = |(number, points): (usize, &Vec<Vec2>)| {
-            play_trial(venue, points, robot, games, self.seed.wrapping_add(number as u64)).inspect(|_| bar.inc(1))
-        };
-        let trials: Vec<_> = arrangements
-            .par_iter()
-            .enumerate()
-            .map(play)
-            .collect::<Result<_, _>>()?;
+        let bar = progress_bar(trials.arrangement_count() as u64, "arrangements");
+        let results = trials.play(|| bar.inc(1))?;
         drop(bar);
 
-        let rows = (1..).zip(layouts).zip(&trials).flat_map(|((number, layout), trial): ((u32, _), _)| {
-            let starts = layout.points.iter().zip(trial);
-            starts.map(move |(point, it)| row(json!({ "layout": number, "point": point + 1, "points_mean": it.mean(), "points_ci95": it.interval() })))
-        });
+        let robot = escape::line(self.robot.as_ref().unwrap_or(&setup.robot.stem));
+        let games = counted(setup.games.into(), "game");
+        writeln!(out, "\n{} copies of {robot}, {games} from each layout", group.players)?;
+        write!(out, "{}", table(TRIAL_SCORES, &results.rows()))?;
         writeln!(
             out,
-            "\n{players} copies of {}, {} from each layout",
-            line(self.robot.as_ref().unwrap_or(&robot.stem)),
-            counted(games.into(), "game")
+            "the start explains {} of the variance in points with these layouts, and {} with random starts",
+            share_in_words(results.start_share_with_layouts()),
+            share_in_words(results.start_share_with_random_starts())
         )?;
-        write!(
-            out,
-            "{}",
-            table(
-                &[
-                    ("layout", "layout"),
-                    ("point", "point"),
-                    ("points a game", "points_mean")
-                ],
-                &Vec::from_iter(rows)
-            )
-        )?;
-        let [laid_out, random] = <[_; 2]>::from(trials.split_at(layouts.len()))
-            .map(|trials| start_share(trials).map_or("none".into(), |share| format!("{:.1}%", 100.0 * share)));
-        Ok(writeln!(
-            out,
-            "the start explains {laid_out} of the variance in points with these layouts, and {random} with random starts"
-        )?)
+        Ok(())
     }
 }
 
-fn describe(map: &Map, families: &Families, out: &mut Out) -> Result<()> {
-    let (points, edges) = (
-        counted(map.places().len() as u64, "point"),
-        counted(map.neighbours().len() as u64, "edge"),
-    );
-    writeln!(
-        out,
-        "{points}, {} usable; the neighbour graph has {edges}",
-        map.usable().len()
-    )?;
-    for (name, sets) in [
-        ("independent sets", &families.independent_sets),
-        ("cliques", &families.cliques),
-    ] {
-        let sizes = |sets: &Vec<_>| {
-            Vec::from_iter(
-                Families::sizes(sets)
-                    .iter()
-                    .map(|(size, count)| format!("{size}: {count}")),
-            )
-            .join(", ")
-        };
+/// Writes a file of starts with the new layouts. Those for other numbers of players are kept.
+fn save_starts(mut starts: Starts, groups: &[LayoutGroup], destination: &Destination, out: &mut Out) -> Result<()> {
+    for group in groups {
+        group.store_in(&mut starts);
+    }
+    // The file may be standard output, where it must come after the table.
+    out.flush()?;
+    destination.write_bytes(starts_to_toml(&starts).as_bytes())?;
+    announce(destination, out)
+}
+
+fn describe_graph(map: &Map, families: &Families, out: &mut Out) -> Result<()> {
+    let points = counted(map.places().len() as u64, "point");
+    let usable = map.usable().len();
+    let edges = counted(map.neighbours().len() as u64, "edge");
+    writeln!(out, "{points}, {usable} usable; the neighbour graph has {edges}")?;
+
+    let independent_sets = sizes_in_words(families.independent_sets.as_deref());
+    writeln!(out, "maximal independent sets by size: {independent_sets}")?;
+    let cliques = sizes_in_words(families.cliques.as_deref());
+    writeln!(out, "maximal cliques by size: {cliques}")?;
+    Ok(())
+}
+
+/// Says whether the first layouts are proved to be the widest.
+fn describe_proofs(choices: &[Choice], out: &mut Out) -> Result<()> {
+    let unproved: Vec<String> = choices
+        .iter()
+        .filter(|choice| !choice.is_proved)
+        .map(|choice| choice.players.to_string())
+        .collect();
+    if unproved.is_empty() {
+        writeln!(out, "each first layout has the widest possible spacing")?;
+    } else {
         writeln!(
             out,
-            "maximal {name} by size: {}",
-            sets.as_ref()
-                .map_or("not enumerated, as there could be too many".into(), sizes)
+            "each first layout is the widest found; not proved the widest possible for {} players",
+            listed(&unproved, "and")
         )?;
     }
     Ok(())
+}
+
+fn sizes_in_words(sets: Option<&[Vec<usize>]>) -> String {
+    let Some(sets) = sets else {
+        return "not enumerated, as there could be too many".to_owned();
+    };
+    let counts: Vec<String> = Families::count_by_size(sets)
+        .iter()
+        .map(|(size, count)| format!("{size}: {count}"))
+        .collect();
+    counts.join(", ")
+}
+
+fn share_in_words(share: Option<f64>) -> String {
+    match share {
+        Some(share) => format!("{:.1}%", 100.0 * share),
+        None => "none".to_owned(),
+    }
 }

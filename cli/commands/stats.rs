@@ -1,15 +1,86 @@
+//! `rebattle stats` counts games into tables.
+
 use std::io::Write;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
 use rebattle_analyzer::sources::find_logs;
-use rebattle_analyzer::stats::{Baseline, Expecting, Grouping, Survey, game_rows};
+use rebattle_analyzer::stats::{self, Baseline, Expecting, Grouping, Survey, game_rows};
+use rebattle_analyzer::table::TableRow;
 use rebattle_log::{GameRecord, Log};
 
 use super::Out;
 use crate::error::Result;
 use crate::status::Status;
-use crate::table::{Format, Layout, RowWriter, STANDINGS};
+use crate::table::{Format, RowWriter, STANDINGS, TableColumn};
+
+const SHOOTING: &[TableColumn] = &[
+    TableColumn::plain("arena", "arena"),
+    TableColumn::plain("team", "team"),
+    TableColumn::plain("robot", "robot"),
+    TableColumn::plain("shots", "shots"),
+    TableColumn::percentage("accuracy", "accuracy"),
+    TableColumn::mean("dealt a game", "dealt_mean").in_tenths(),
+    TableColumn::mean("taken a game", "taken_mean").in_tenths(),
+    TableColumn::plain("cookies", "cookies"),
+    TableColumn::plain("late turns", "late_turns"),
+];
+
+const CAUSES: &[TableColumn] = &[
+    TableColumn::plain("arena", "arena"),
+    TableColumn::plain("team", "team"),
+    TableColumn::plain("robot", "robot"),
+    TableColumn::mean("taken from shots", "taken_shots_mean").in_tenths(),
+    TableColumn::mean("ramming", "taken_ramming_mean").in_tenths(),
+    TableColumn::mean("walls", "taken_walls_mean").in_tenths(),
+    TableColumn::mean("mines", "taken_mines_mean").in_tenths(),
+    TableColumn::mean("own firing", "taken_firing_mean").in_tenths(),
+    TableColumn::mean("other", "taken_other_mean").in_tenths(),
+];
+
+const GAMES: &[TableColumn] = &[
+    TableColumn::plain("sequence", "sequence"),
+    TableColumn::plain("game", "game"),
+    TableColumn::plain("arena", "arena"),
+    TableColumn::plain("robot", "robot"),
+    TableColumn::plain("points", "points").in_tenths(),
+    TableColumn::plain("position", "position"),
+    TableColumn::plain("survival (s)", "survival").in_tenths(),
+    TableColumn::plain("kills", "kills"),
+    TableColumn::plain("shots", "shots"),
+    TableColumn::percentage("accuracy", "accuracy"),
+    TableColumn::plain("dealt", "dealt").in_tenths(),
+    TableColumn::plain("taken", "taken").in_tenths(),
+    TableColumn::plain("cookies", "cookies"),
+];
+
+const PAIRS: &[TableColumn] = &[
+    TableColumn::plain("robot", "robot"),
+    TableColumn::plain("opponent", "opponent"),
+    TableColumn::plain("games", "games"),
+    TableColumn::plain("ahead", "ahead"),
+    TableColumn::plain("level", "level"),
+    TableColumn::plain("behind", "behind"),
+    TableColumn::mean("lead in points", "lead_mean"),
+    TableColumn::mean("dealt", "dealt_mean").in_tenths(),
+    TableColumn::mean("taken", "taken_mean").in_tenths(),
+    TableColumn::plain("kills", "kills"),
+    TableColumn::plain("deaths", "deaths"),
+];
+
+const CHANGES: &[TableColumn] = &[
+    TableColumn::plain("robot", "robot"),
+    TableColumn::plain("was", "baseline_robot"),
+    TableColumn::plain("games", "games"),
+    TableColumn::plain("paired", "paired_games"),
+    TableColumn::mean("points before", "baseline_points_mean"),
+    TableColumn::mean("now", "points_mean"),
+    TableColumn::mean("change", "change_mean"),
+    TableColumn::plain("verdict", "verdict"),
+];
+
+/// The figures of robots or teams take three tables.
+const TOTALS: &[&[TableColumn]] = &[STANDINGS, SHOOTING, CAUSES];
 
 /// Count games into tables, with 95% intervals
 #[derive(clap::Args)]
@@ -20,7 +91,7 @@ pub struct Stats {
     paths: Vec<PathBuf>,
     /// What a row is
     #[arg(long, default_value = "robot")]
-    by: By,
+    by: RowSubject,
     #[arg(long, default_value = "table")]
     format: Format,
     /// Older games to compare with: says for each robot whether its change can be told from chance
@@ -29,7 +100,7 @@ pub struct Stats {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum By {
+enum RowSubject {
     Robot,
     Game,
     Arena,
@@ -37,124 +108,80 @@ enum By {
     Pair,
 }
 
-const SHOOTING: Layout = &[
-    ("arena", "arena"),
-    ("team", "team"),
-    ("robot", "robot"),
-    ("shots", "shots"),
-    ("accuracy", "accuracy"),
-    ("dealt a game", "dealt_mean"),
-    ("taken a game", "taken_mean"),
-    ("cookies", "cookies"),
-    ("late turns", "late_turns"),
-];
-const CAUSES: Layout = &[
-    ("arena", "arena"),
-    ("team", "team"),
-    ("robot", "robot"),
-    ("taken from shots", "taken_shots_mean"),
-    ("ramming", "taken_ramming_mean"),
-    ("walls", "taken_walls_mean"),
-    ("mines", "taken_mines_mean"),
-    ("own firing", "taken_firing_mean"),
-    ("other", "taken_other_mean"),
-];
-const GAMES: Layout = &[
-    ("sequence", "sequence"),
-    ("game", "game"),
-    ("arena", "arena"),
-    ("robot", "robot"),
-    ("points", "points"),
-    ("position", "position"),
-    ("survival (s)", "survival"),
-    ("kills", "kills"),
-    ("shots", "shots"),
-    ("accuracy", "accuracy"),
-    ("dealt", "dealt"),
-    ("taken", "taken"),
-    ("cookies", "cookies"),
-];
-const PAIRS: Layout = &[
-    ("robot", "robot"),
-    ("opponent", "opponent"),
-    ("games", "games"),
-    ("ahead", "ahead"),
-    ("level", "level"),
-    ("behind", "behind"),
-    ("lead in points", "lead_mean"),
-    ("dealt", "dealt_mean"),
-    ("taken", "taken_mean"),
-    ("kills", "kills"),
-    ("deaths", "deaths"),
-];
-const CHANGES: Layout = &[
-    ("robot", "robot"),
-    ("was", "baseline_robot"),
-    ("games", "games"),
-    ("paired", "paired_games"),
-    ("points before", "baseline_points_mean"),
-    ("now", "points_mean"),
-    ("change", "change_mean"),
-    ("verdict", "verdict"),
-];
+impl Stats {
+    pub fn run(self, out: &mut Out) -> Result<Status> {
+        if !self.baseline.is_empty() {
+            return self.write_changes(out);
+        }
+        match self.by {
+            RowSubject::Game => self.write_games(out),
+            RowSubject::Robot => self.write_grouped(Grouping::Robot, TOTALS, out),
+            RowSubject::Arena => self.write_grouped(Grouping::Arena, TOTALS, out),
+            RowSubject::Team => self.write_grouped(Grouping::Team, TOTALS, out),
+            RowSubject::Pair => self.write_grouped(Grouping::Pair, &[PAIRS], out),
+        }
+    }
+
+    /// Writes each game's rows as it is read, since there may be too many to keep.
+    fn write_games(&self, out: &mut Out) -> Result<Status> {
+        let mut writer = RowWriter::new(out, self.format, &[GAMES]);
+        let status = for_each_game(&self.paths, |log, game| {
+            for row in game_rows(log, game) {
+                writer.add(row)?;
+            }
+            Ok(())
+        })?;
+        writer.finish()?;
+        Ok(status)
+    }
+
+    fn write_grouped(&self, grouping: Grouping, tables: &[&[TableColumn]], out: &mut Out) -> Result<Status> {
+        let mut stats = stats::Stats::new(grouping);
+        let status = for_each_game(&self.paths, |log, game| {
+            stats.add(log, game);
+            Ok(())
+        })?;
+        self.write_means(stats.rows(), tables, out)?;
+        Ok(status)
+    }
+
+    fn write_changes(&self, out: &mut Out) -> Result<Status> {
+        let mut baseline = Baseline::default();
+        let new_status = for_each_game(&self.paths, |log, game| {
+            baseline.add_new(log, game);
+            Ok(())
+        })?;
+        let old_status = for_each_game(&self.baseline, |log, game| {
+            baseline.add_old(log, game);
+            Ok(())
+        })?;
+        self.write_means(baseline.rows(), &[CHANGES], out)?;
+        Ok(new_status.max(old_status))
+    }
+
+    /// Writes rows that hold means, and tells people how to read those.
+    fn write_means(&self, rows: Vec<TableRow>, tables: &[&[TableColumn]], out: &mut Out) -> Result<()> {
+        let needs_footnote = self.format == Format::Table && !rows.is_empty();
+        let mut writer = RowWriter::new(out, self.format, tables);
+        for row in rows {
+            writer.add(row)?;
+        }
+        writer.finish()?;
+        if needs_footnote {
+            writeln!(out, "\n± is a mean's 95% interval.")?;
+        }
+        Ok(())
+    }
+}
 
 /// Goes through the whole games in some paths, and reports what is missing.
-fn each_game(paths: &[PathBuf], mut each: impl FnMut(&Log, &GameRecord) -> Result<()>) -> Result<Status> {
+fn for_each_game(paths: &[PathBuf], mut visit: impl FnMut(&Log, &GameRecord) -> Result<()>) -> Result<Status> {
     let mut survey = Survey::new(find_logs(paths)?);
     while let Some(log) = survey.next_log()? {
         for game in survey.whole_games(&log) {
-            each(&log, &game?)?;
+            visit(&log, &game?)?;
         }
     }
-    Ok(Status::of_coverage(&survey.finish(Expecting::of(paths))?))
-}
-
-impl Stats {
-    pub fn run(self, out: &mut Out) -> Result<Status> {
-        let (grouping, layouts): (_, &[Layout]) = match self.by {
-            _ if !self.baseline.is_empty() => (None, &[CHANGES]),
-            By::Game => (None, &[GAMES]),
-            By::Pair => (Some(Grouping::Pair), &[PAIRS]),
-            By::Robot => (Some(Grouping::Robot), &[STANDINGS, SHOOTING, CAUSES]),
-            By::Arena => (Some(Grouping::Arena), &[STANDINGS, SHOOTING, CAUSES]),
-            By::Team => (Some(Grouping::Team), &[STANDINGS, SHOOTING, CAUSES]),
-        };
-        let mut writer = RowWriter::new(out, self.format, layouts);
-        let (status, rows) = match grouping {
-            Some(grouping) => {
-                let mut stats = rebattle_analyzer::stats::Stats::new(grouping);
-                let status = each_game(&self.paths, |log, game| {
-                    stats.add(log, game);
-                    Ok(())
-                })?;
-                (status, stats.rows())
-            }
-            None if self.baseline.is_empty() => (
-                each_game(&self.paths, |log, game| {
-                    game_rows(log, game).try_for_each(|row| writer.add(row))
-                })?,
-                Vec::new(),
-            ),
-            None => {
-                let mut baseline = Baseline::default();
-                let mut read = |paths, is_new| {
-                    each_game(paths, |log, game| {
-                        baseline.add(log, game, is_new);
-                        Ok(())
-                    })
-                };
-                (
-                    read(&self.paths, true)?.max(read(&self.baseline, false)?),
-                    baseline.rows(),
-                )
-            }
-        };
-        let has_means = !rows.is_empty();
-        rows.into_iter().try_for_each(|row| writer.add(row))?;
-        writer.finish()?;
-        if self.format == Format::Table && has_means {
-            writeln!(out, "\n± is a mean's 95% interval.")?;
-        }
-        Ok(status)
-    }
+    let coverage = survey.finish(Expecting::of(paths))?;
+    Ok(Status::of_coverage(&coverage))
 }

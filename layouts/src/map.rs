@@ -1,209 +1,203 @@
-//! Start points, the distances between them, and how good a layout of them is.
+//! A map holds start points, the distances between them, and which of them are neighbours.
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rebattle_engine::math::{Vec2, max, min};
+use rebattle_engine::math::{Vec2, min};
 use rebattle_engine::{Starts, World};
 
-use super::terrain::Terrain;
+use crate::terrain::Terrain;
 use crate::{Error, Result};
 
-/// The most points that layouts are searched among.
-pub const MOST_POINTS: usize = 256;
+/// Layouts are searched among at most this many points.
+pub(crate) const MOST_POINTS: usize = 256;
+/// Two points that are nearer than this are in the same place.
+const LEAST_DISTANCE: f64 = 1e-9;
 
-/// A set of start points, counted from 0, and how good it is.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Layout {
-    /// In rising order.
-    pub points: Vec<usize>,
-    /// The least distance between two starts.
-    pub spacing: f64,
-    /// The largest distance to a nearest opponent over the smallest.
-    pub evenness: f64,
-    /// The largest share over the smallest, of the floor or the start points, that each player is nearest to.
-    pub territory: f64,
-}
-
-/// Start points, in an arena or on an open plain.
+/// A map is a set of start points, in an arena or on an open plain. A point is known by its index.
 #[derive(Debug)]
 pub struct Map {
     world: Option<Arc<World>>,
     places: Vec<Vec2>,
     usable: Vec<usize>,
     neighbours: Vec<[usize; 2]>,
-    /// From each point to each other, row by row.
-    distances: Vec<f64>,
-    /// From each point to each thing that players share out.
-    resources: Vec<Vec<f32>>,
+    distances: Distances,
 }
 
 impl Map {
-    /// In a world, distance is the way that a robot must drive round the walls.
+    /// Measures the distances between start points. In a world, they are the ways that a robot must drive round the
+    /// walls.
     pub fn new(starts: &Starts, world: Option<Arc<World>>) -> Result<Map> {
         let count = starts.points.len();
         if !(2..=MOST_POINTS).contains(&count) {
-            return Err(Error::Other(format!(
-                "{count} start points, past the limits of 2 to {MOST_POINTS} for a search"
-            )));
+            return Err(Error::PointsToSearch {
+                count,
+                most: MOST_POINTS,
+            });
         }
-        let places: Vec<Vec2> = starts
-            .points
-            .iter()
-            .map(|point| *point * world.as_ref().map_or(1.0, |world| world.arena().scale))
-            .collect();
-        let pairs = || (0..count).flat_map(|a| (0..count).map(move |b| (a.min(b), a.max(b))));
-        let (distances, resources): (Vec<f64>, Vec<Vec<f64>>) = match world.as_deref().map(Terrain::new) {
-            None => {
-                let distances: Vec<f64> = pairs().map(|(a, b)| (places[a] - places[b]).length()).collect();
-                (
-                    distances.clone(),
-                    distances.chunks(count).map(<[f64]>::to_vec).collect(),
-                )
-            }
-            Some(terrain) => {
-                let floor: Vec<Vec<f64>> = places.par_iter().map(|place| terrain.distances_from(*place)).collect();
-                let round = |a: usize, b: usize| {
-                    floor[a]
-                        .iter()
-                        .zip(&floor[b])
-                        .map(|(out, back)| out + back)
-                        .fold(f64::INFINITY, min)
-                };
-                (
-                    pairs()
-                        .map(|(a, b)| terrain.straight(places[a], places[b]).unwrap_or_else(|| round(a, b)))
-                        .collect(),
-                    floor,
-                )
-            }
+        let scale = world.as_ref().map_or(1.0, |world| world.arena().scale);
+        let places: Vec<Vec2> = starts.points.iter().map(|&point| point * scale).collect();
+        let distances = match &world {
+            Some(world) => Distances::in_arena(world, &places),
+            None => Distances::on_plain(&places),
         };
-        let usable: Vec<usize> = (0..count).filter(|point| !starts.exclude.contains(point)).collect();
-        let mut usable_pairs = pairs().filter(|(a, b)| a < b && usable.contains(a) && usable.contains(b));
-        if let Some((a, b)) = usable_pairs.find(|(a, b)| !(1e-9..f64::INFINITY).contains(&distances[a * count + b])) {
-            let fault = if distances[a * count + b] < 1.0 {
-                "are in the same place"
-            } else {
-                "have no way between them"
-            };
-            return Err(Error::Other(format!(
-                "points {} and {} {fault}; move or exclude one",
-                a + 1,
-                b + 1
-            )));
-        }
-        let resources = resources
-            .into_iter()
-            .map(|row| row.into_iter().map(|distance| distance as f32).collect())
-            .collect();
         let mut map = Map {
             world,
             places,
-            usable,
+            usable: (0..count).filter(|point| !starts.exclude.contains(point)).collect(),
             neighbours: Vec::new(),
             distances,
-            resources,
         };
-        map.neighbours = starts.neighbours.clone().unwrap_or_else(|| map.gabriel_graph());
+        map.check_distances()?;
+        map.neighbours = match &starts.neighbours {
+            Some(neighbours) => neighbours.clone(),
+            None => map.gabriel_graph(),
+        };
         Ok(map)
     }
 
-    /// Two points are neighbours if no third is in the circle that has them as its diameter.
-    fn gabriel_graph(&self) -> Vec<[usize; 2]> {
-        let (count, square) = (self.places.len(), |a, b| self.distance(a, b) * self.distance(a, b));
-        let pairs = (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b]));
-        pairs
-            .filter(|&[a, b]| {
-                (0..count).all(|c| c == a || c == b || square(a, c) + square(c, b) > square(a, b) * (1.0 + 1e-12))
-            })
-            .collect()
+    /// Refuses two usable points whose distance is zero or infinite, since layouts are judged by ratios of distances.
+    fn check_distances(&self) -> Result<()> {
+        for (index, &first) in self.usable.iter().enumerate() {
+            for &second in &self.usable[index + 1..] {
+                let distance = self.distance(first, second);
+                if distance < LEAST_DISTANCE {
+                    return Err(Error::CoincidentPoints { first, second });
+                }
+                if !distance.is_finite() {
+                    return Err(Error::DisconnectedPoints { first, second });
+                }
+            }
+        }
+        Ok(())
     }
 
-    /// Its arena, if it has one.
+    fn gabriel_graph(&self) -> Vec<[usize; 2]> {
+        let count = self.places.len();
+        let mut edges = Vec::new();
+        for first in 0..count {
+            for second in first + 1..count {
+                if self.are_gabriel_neighbours(first, second) {
+                    edges.push([first, second]);
+                }
+            }
+        }
+        edges
+    }
+
+    /// Whether no third point is in or on the circle that has these two as its diameter.
+    fn are_gabriel_neighbours(&self, first: usize, second: usize) -> bool {
+        let squared = |from, to| self.distance(from, to) * self.distance(from, to);
+        // The margin keeps rounding from moving a point that is on the circle out of it.
+        let diameter_squared = squared(first, second) * (1.0 + 1e-12);
+        (0..self.places.len())
+            .filter(|&third| third != first && third != second)
+            .all(|third| squared(first, third) + squared(third, second) > diameter_squared)
+    }
+
+    /// Returns its arena, if it has one.
     pub fn world(&self) -> Option<&World> {
         self.world.as_deref()
     }
 
-    /// Where its points are, scaled.
+    /// Returns where its points are, with the arena's scale applied.
     pub fn places(&self) -> &[Vec2] {
         &self.places
     }
 
-    /// The points that are not excluded.
+    /// Returns the points that are not excluded, in rising order.
     pub fn usable(&self) -> &[usize] {
         &self.usable
     }
 
-    /// The edges of its graph.
+    /// Returns the edges of its graph.
     pub fn neighbours(&self) -> &[[usize; 2]] {
         &self.neighbours
     }
 
-    /// The distance between two points.
+    /// Returns the distance between two points.
     #[inline]
-    pub fn distance(&self, a: usize, b: usize) -> f64 {
-        self.distances[a * self.places.len() + b]
+    pub fn distance(&self, from: usize, to: usize) -> f64 {
+        self.distances.between_points[from * self.places.len() + to]
+    }
+
+    /// Returns the distance from a point to each point.
+    #[inline]
+    pub(crate) fn distances_from(&self, point: usize) -> &[f64] {
+        let count = self.places.len();
+        let start = point * count;
+        &self.distances.between_points[start..start + count]
+    }
+
+    /// Returns the distance from a point to each piece of the territory that players share out.
+    pub(crate) fn territory_distances(&self, point: usize) -> &[f32] {
+        &self.distances.to_territory[point]
     }
 
     /// Whether robots can start on all these points at once.
-    pub(super) fn has_room_for(&self, points: &[usize]) -> bool {
-        let least = self
-            .world()
-            .map_or(0.0, |world| (world.start_size() + world.rules().robot_radius) * 1.001);
-        points.iter().enumerate().all(|(place, &a)| {
-            points[..place]
-                .iter()
-                .all(|&b| (self.places[a] - self.places[b]).length() > least)
-        })
-    }
-
-    /// A layout's spacing and evenness.
-    pub(super) fn gaps(&self, points: &[usize]) -> (f64, f64) {
-        let (mut least, mut most) = (f64::INFINITY, 0.0);
-        for (place, &a) in points.iter().enumerate() {
-            let row = &self.distances[a * self.places.len()..][..self.places.len()];
-            let nearest = |others: &[usize]| others.iter().map(|&b| row[b]).fold(f64::INFINITY, min);
-            let nearest = min(nearest(&points[..place]), nearest(&points[place + 1..]));
-            (least, most) = (min(least, nearest), max(most, nearest));
-        }
-        (least, most / least)
-    }
-
-    /// Judges a layout. What two players are equally near to is shared between them.
-    pub fn judge(&self, points: &[usize]) -> Layout {
-        let rows = || points.iter().map(|&point| &self.resources[point]);
-        let mut nearest = vec![f32::MAX; self.resources[0].len()];
-        rows().for_each(|row| {
-            nearest
-                .iter_mut()
-                .zip(row)
-                .for_each(|(least, it)| *least = if *it < *least { *it } else { *least })
-        });
-        let mut claims = vec![0.0_f32; nearest.len()];
-        rows().for_each(|row| {
-            claims
-                .iter_mut()
-                .zip(row.iter().zip(&nearest))
-                .for_each(|(count, (it, least))| *count += f32::from(u8::from(it == least)))
-        });
-        let share = |row: &Vec<f32>| {
-            row.iter()
-                .zip(&nearest)
-                .zip(&claims)
-                .filter(|((it, least), _)| it == least)
-                .map(|(_, count)| 1.0 / f64::from(*count))
-                .sum::<f64>()
+    pub(crate) fn has_room_for(&self, points: &[usize]) -> bool {
+        let least_gap = match self.world() {
+            Some(world) => (world.start_size() + world.rules().robot_radius) * 1.001,
+            None => 0.0,
         };
-        let (smallest, largest) = rows()
-            .map(share)
-            .fold((f64::INFINITY, 0.0), |(low, high), it| (min(low, it), max(high, it)));
-        let ((spacing, evenness), mut points) = (self.gaps(points), points.to_vec());
-        points.sort_unstable();
-        Layout {
-            points,
-            spacing,
-            evenness,
-            territory: largest / max(smallest, 0.5),
+        let are_apart = |point: usize, other: usize| (self.places[point] - self.places[other]).length() > least_gap;
+        points
+            .iter()
+            .enumerate()
+            .all(|(index, &point)| points[..index].iter().all(|&earlier| are_apart(point, earlier)))
+    }
+}
+
+/// These are all the distances that a search looks up.
+#[derive(Debug)]
+struct Distances {
+    /// This is a square matrix, row by row.
+    between_points: Vec<f64>,
+    /// For each point, these lead to each piece of territory: an arena's floor spots, or else the points themselves.
+    to_territory: Vec<Vec<f32>>,
+}
+
+impl Distances {
+    fn on_plain(places: &[Vec2]) -> Distances {
+        let between_points = symmetric_matrix(places.len(), |from, to| (places[from] - places[to]).length());
+        Distances {
+            to_territory: between_points.chunks(places.len()).map(single_precision).collect(),
+            between_points,
         }
     }
+
+    fn in_arena(world: &World, places: &[Vec2]) -> Distances {
+        let terrain = Terrain::new(world);
+        let to_spots: Vec<Vec<f64>> = places.par_iter().map(|&place| terrain.distances_from(place)).collect();
+        let between_points = symmetric_matrix(places.len(), |from, to| {
+            terrain
+                .straight_distance(places[from], places[to])
+                .unwrap_or_else(|| shortest_detour(&to_spots[from], &to_spots[to]))
+        });
+        Distances {
+            between_points,
+            to_territory: to_spots.iter().map(|row| single_precision(row)).collect(),
+        }
+    }
+}
+
+/// Fills a square matrix, row by row. The lower index is always given first, so that rounding can't make it lopsided.
+fn symmetric_matrix(size: usize, element: impl Fn(usize, usize) -> f64) -> Vec<f64> {
+    let mut matrix = Vec::with_capacity(size * size);
+    for row in 0..size {
+        for column in 0..size {
+            matrix.push(element(row.min(column), row.max(column)));
+        }
+    }
+    matrix
+}
+
+/// Returns the shortest way between two points through any floor spot, given each point's distances to the spots.
+fn shortest_detour(from_start: &[f64], from_end: &[f64]) -> f64 {
+    let detours = from_start.iter().zip(from_end).map(|(out, back)| out + back);
+    detours.fold(f64::INFINITY, min)
+}
+
+fn single_precision(distances: &[f64]) -> Vec<f32> {
+    distances.iter().map(|&distance| distance as f32).collect()
 }

@@ -1,192 +1,82 @@
-//! Finding many good layouts for one number of players.
-
-use std::collections::BTreeMap;
+//! This module finds many good layouts for one number of players.
+//!
+//! Where there are few layouts, all are tried. Otherwise candidates come from the graph's independent sets and from
+//! annealing, and then branch and bound looks for a wider one than any of those.
 
 use rebattle_engine::random::{Purpose, Stream, derive_seed};
 
-use super::widest::widest;
-use super::{Families, Map};
+use crate::annealing::anneal;
+use crate::graph::Families;
+use crate::map::Map;
+use crate::pool::Pool;
+use crate::resize::resized;
+use crate::widest::find_widest;
 
 /// Up to this many layouts, all are tried.
-const EXHAUSTIVE: f64 = 50_000.0;
-/// How many distances the local search may look up for one number of players.
-const EFFORT: usize = 16_000_000;
-const MOST_STEPS: usize = 160_000;
-const WALKS: usize = 40;
-/// How many of the graph's independent sets are made into layouts, and how many layouts are kept.
-const FROM_THE_GRAPH: usize = 400;
-const KEPT: usize = 600;
+const MOST_TO_TRY_ALL: f64 = 50_000.0;
+/// At most this many of the graph's independent sets are made into layouts.
+const MOST_SETS: usize = 400;
+/// For more players than this, fewer sets are used, in proportion to the square of their number.
+const PLAYERS_FOR_MOST_SETS: usize = 16;
 
-/// A layout's points, spacing and evenness.
-pub(super) type Found = (Vec<usize>, f64, f64);
-
-/// The good layouts seen so far.
-pub(super) struct Pool<'a> {
-    map: &'a Map,
-    /// Those that no other beats in both spacing and evenness, widest first.
-    pub front: Vec<Found>,
-    /// The best by spacing over evenness, with that figure.
-    pub best: BTreeMap<Vec<usize>, f64>,
-    /// What a layout must beat to be among the best.
-    bar: f64,
-    /// Whether no layout is wider than the first of the front.
+/// This is what a search found.
+pub(crate) struct SearchResult<'a> {
+    pub pool: Pool<'a>,
+    /// Whether it is proved that no layout is wider than the first of the pool's front.
     pub is_proved: bool,
 }
 
-impl<'a> Pool<'a> {
-    pub fn search(map: &'a Map, families: &Families, players: usize) -> Pool<'a> {
-        let mut pool = Pool {
-            map,
-            front: Vec::new(),
-            best: BTreeMap::new(),
-            bar: 0.0,
-            is_proved: true,
-        };
-        let count = map.usable().len();
-        if (0..players)
-            .map(|step| (count - step) as f64 / (step + 1) as f64)
-            .product::<f64>()
-            <= EXHAUSTIVE
-        {
-            pool.try_all(&mut Vec::new(), map.usable(), players);
-            return pool;
-        }
-        let mut random = Stream::new(derive_seed(0, &[players as u64]), Purpose::Search);
-        let mut sets = families.independent_sets.clone().unwrap_or_default();
-        random.shuffle(&mut sets);
-        sets.resize(
-            sets.len().clamp(1, FROM_THE_GRAPH * 256 / (players * players).max(256)),
-            Vec::new(),
-        );
-        for set in sets {
-            pool.offer(&resized(map, set, players));
-        }
-        let stand_ins = stand_ins(map, families);
-        for walk in 0..WALKS {
-            // Walks care in turn for spacing alone, for both, and mostly for evenness.
-            pool.walk([0.0, 0.5, 1.0, 2.0, 5.0][walk % 5], players, &stand_ins, &mut random);
-        }
-        let (points, is_proved) = widest(
-            map,
-            pool.front
-                .first()
-                .map_or(map.usable()[..players].to_vec(), |found| found.0.clone()),
-        );
-        pool.offer(&points);
-        Pool { is_proved, ..pool }
+/// Searches for layouts. There must be at least two players, and a usable point for each.
+pub(crate) fn search<'a>(map: &'a Map, families: &Families, players: usize) -> SearchResult<'a> {
+    let mut pool = Pool::new(map);
+    if combinations(map.usable().len(), players) <= MOST_TO_TRY_ALL {
+        offer_all(&mut pool, &mut Vec::new(), map.usable(), players);
+        return SearchResult { pool, is_proved: true };
     }
 
-    fn try_all(&mut self, chosen: &mut Vec<usize>, rest: &[usize], players: usize) {
-        let Some(after_next) = (players - chosen.len()).checked_sub(1) else {
-            self.offer(chosen);
-            return;
-        };
-        for place in 0..rest.len() - after_next {
-            chosen.push(rest[place]);
-            self.try_all(chosen, &rest[place + 1..], players);
-            chosen.pop();
-        }
+    let mut random = Stream::new(derive_seed(0, &[players as u64]), Purpose::Search);
+    for set in some_independent_sets(families, players, &mut random) {
+        pool.offer(&resized(map, set, players));
     }
+    anneal(map, families, players, &mut random, &mut pool);
 
-    /// Keeps a layout if it is good. Returns its spacing and evenness.
-    fn offer(&mut self, points: &[usize]) -> (f64, f64) {
-        let (spacing, evenness) = self.map.gaps(points);
-        let is_beaten = self
-            .front
-            .iter()
-            .any(|(_, wide, even)| *wide >= spacing && *even <= evenness);
-        if (!is_beaten || spacing / evenness > self.bar) && self.map.has_room_for(points) {
-            let mut points = points.to_vec();
-            points.sort_unstable();
-            if !is_beaten {
-                self.front.retain(|(_, wide, even)| *wide > spacing || *even < evenness);
-                self.front.insert(
-                    self.front.partition_point(|(_, wide, _)| *wide > spacing),
-                    (points.clone(), spacing, evenness),
-                );
-            }
-            self.best.insert(points, spacing / evenness);
-            if self.best.len() == 2 * KEPT {
-                let mut ranked = Vec::from_iter(std::mem::take(&mut self.best));
-                self.bar = ranked
-                    .select_nth_unstable_by(KEPT, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)))
-                    .1
-                    .1;
-                self.best = ranked.into_iter().take(KEPT).collect();
-            }
-        }
-        (spacing, evenness)
-    }
-
-    /// Simulated annealing, moving one start at a time.
-    fn walk(&mut self, care_for_evenness: f64, players: usize, stand_ins: &[Vec<usize>], random: &mut Stream) {
-        let (map, steps) = (self.map, (EFFORT / (players * players)).min(MOST_STEPS) / WALKS);
-        let mut points = resized(map, vec![map.usable()[random.below(map.usable().len())]], players);
-        let merit = |(spacing, evenness): (f64, f64)| libm::log(spacing) - care_for_evenness * libm::log(evenness);
-        let mut present = merit(self.offer(&points));
-        for step in 0..steps {
-            let seat = random.below(players);
-            let choices = if random.fraction() < 0.7 && !stand_ins[points[seat]].is_empty() {
-                &stand_ins[points[seat]]
-            } else {
-                map.usable()
-            };
-            let point = choices[random.below(choices.len())];
-            if !points.contains(&point) {
-                let left = std::mem::replace(&mut points[seat], point);
-                let (new, heat) = (
-                    merit(self.offer(&points)),
-                    0.07 * (1.0 + care_for_evenness) * (1.0 - step as f64 / steps as f64),
-                );
-                if new >= present + heat * libm::log(random.fraction()) {
-                    present = new
-                } else {
-                    points[seat] = left
-                }
-            }
-        }
+    let widest_so_far = pool.front().next().unwrap_or(&map.usable()[..players]);
+    let widest = find_widest(map, widest_so_far.to_vec());
+    pool.offer(&widest.points);
+    SearchResult {
+        pool,
+        is_proved: widest.is_proved,
     }
 }
 
-/// For each point, the usable ones that share a clique with it.
-fn stand_ins(map: &Map, families: &Families) -> Vec<Vec<usize>> {
-    let mut stand_ins = vec![Vec::new(); map.places().len()];
-    for clique in families.cliques.iter().flatten() {
-        for &point in clique {
-            stand_ins[point].extend(
-                clique
-                    .iter()
-                    .filter(|other| **other != point && map.usable().contains(other)),
-            );
-        }
-    }
-    stand_ins
+/// Returns how many ways there are to choose `k` of `n`. It is a real, because it may be far too large for an integer.
+fn combinations(n: usize, k: usize) -> f64 {
+    (0..k).map(|step| (n - step) as f64 / (step + 1) as f64).product()
 }
 
-/// Makes a set the right size, by removing its most crowded points or adding the most remote ones.
-fn resized(map: &Map, mut points: Vec<usize>, players: usize) -> Vec<usize> {
-    points.retain(|point| map.usable().contains(point));
-    let elbow_room = |point: usize, among: &[usize]| {
-        among
-            .iter()
-            .filter(|other| **other != point)
-            .map(|&other| map.distance(point, other))
-            .fold(f64::INFINITY, rebattle_engine::math::min)
-    };
-    while points.len() != players {
-        let by_room = |a: &usize, b: &usize| elbow_room(*a, &points).total_cmp(&elbow_room(*b, &points));
-        if points.len() > players {
-            let crowded = points.iter().copied().min_by(by_room);
-            points.retain(|point| Some(*point) != crowded);
-        } else {
-            points.extend(
-                map.usable()
-                    .iter()
-                    .copied()
-                    .filter(|point| !points.contains(point))
-                    .max_by(by_room),
-            );
-        }
+/// Offers the pool every way to add `wanted` of the candidates to `chosen`.
+fn offer_all(pool: &mut Pool, chosen: &mut Vec<usize>, candidates: &[usize], wanted: usize) {
+    if wanted == 0 {
+        pool.offer(chosen);
+        return;
     }
-    points
+    // A later point than this would leave too few candidates after it.
+    let last_index = candidates.len() - wanted;
+    for index in 0..=last_index {
+        chosen.push(candidates[index]);
+        offer_all(pool, chosen, &candidates[index + 1..], wanted - 1);
+        chosen.pop();
+    }
+}
+
+/// Draws independent sets at random. If none are listed, it gives an empty one to grow a layout from.
+fn some_independent_sets(families: &Families, players: usize, random: &mut Stream) -> Vec<Vec<usize>> {
+    let mut sets = families.independent_sets.clone().unwrap_or_default();
+    random.shuffle(&mut sets);
+    let affordable = MOST_SETS * PLAYERS_FOR_MOST_SETS.pow(2) / players.max(PLAYERS_FOR_MOST_SETS).pow(2);
+    sets.truncate(affordable);
+    if sets.is_empty() {
+        sets.push(Vec::new());
+    }
+    sets
 }

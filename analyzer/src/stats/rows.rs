@@ -1,156 +1,139 @@
-//! Statistics as tidy rows: one record a row, and one value a column.
+//! This module lays statistics out as rows, and so decides the names and the order of their columns.
+//!
+//! A text log doesn't say what caused what. Where one was counted, the figures that depend on causes are left missing,
+//! since they would otherwise pass for a count of none.
 
 use rebattle_log::{GameRecord, Harm, Log};
-use serde_json::{Map, Value};
 
-use super::{Grouping, Sample, Stats, Totals};
+use super::leaderboard::{Leaderboard, SideKind, Standing};
+use super::rivalry::{Rivalries, Rivalry};
+use super::sample::Sample;
+use super::totals::{Totals, count_winners};
+use crate::info::arena_name;
+use crate::table::TableRow;
 
-/// Columns by name, in order. A value that is not defined is null.
-pub type Row = Map<String, Value>;
-
-/// The figures that need to know what caused what.
-const BY_CAUSE: &[&str] = &[
-    "kills",
-    "shots",
-    "hits",
-    "accuracy",
-    "dealt",
-    "taken_shots",
-    "taken_ramming",
-    "taken_walls",
-    "taken_mines",
-    "taken_firing",
-    "cookies",
-    "late_turns",
-];
-
-/// Adds columns to a row.
-pub(super) struct Columns(pub Row);
-
-fn rounded(value: f64) -> Value {
-    ((value * 1e4).round() / 1e4 + 0.0).into()
+/// This says how a row gives an amount that is measured in each game.
+#[derive(Clone, Copy)]
+enum AmountAs {
+    /// The row is about one game, and gives the amount itself.
+    Total,
+    /// The row is about many games, and gives their mean and its interval.
+    Mean,
 }
 
-impl Columns {
-    pub fn new() -> Columns {
-        Columns(Row::new())
-    }
-
-    pub fn put(mut self, name: &str, value: impl Into<Value>) -> Columns {
-        self.0.insert(name.to_owned(), value.into());
-        self
-    }
-
-    pub fn real(self, name: &str, value: impl Into<Option<f64>>) -> Columns {
-        self.put(name, value.into().map_or(Value::Null, rounded))
-    }
-
-    /// Blanks the columns of these figures, which would otherwise pass for a count of none.
-    fn unknown(mut self, is_unknown: bool, figures: &[&str]) -> Columns {
-        for (name, value) in self.0.iter_mut().filter(|_| is_unknown) {
-            if figures.contains(&name.trim_end_matches("_mean").trim_end_matches("_ci95")) {
-                *value = Value::Null;
-            }
-        }
-        self
-    }
-
-    /// A mean, and in `_ci95` how far its interval reaches to each side.
-    fn mean(self, name: &str, sample: &Sample) -> Columns {
-        self.real(&format!("{name}_mean"), sample.mean())
-            .real(&format!("{name}_ci95"), sample.interval())
-    }
-
-    /// The columns that a single game and many have alike. `amount` adds one that is measured in each game.
-    fn figures(self, totals: &Totals, amount: fn(Columns, &str, &Sample) -> Columns) -> Columns {
-        let [kills, shots, hits, cookies, late_turns] = totals.counts;
-        let row = [
-            ("points", &totals.points),
-            ("position", &totals.position),
-            ("survival", &totals.survival),
-        ];
-        let row = row
-            .into_iter()
-            .fold(self, |row, (name, sample)| amount(row, name, sample));
-        let row = row
-            .put("kills", kills)
-            .put("shots", shots)
-            .put("hits", hits)
-            .real("accuracy", (shots > 0).then(|| hits as f64 / shots as f64));
-        let row = amount(amount(row, "dealt", &totals.dealt), "taken", &totals.taken);
-        let row = Harm::NAMES
-            .iter()
-            .zip(&totals.taken_by)
-            .fold(row, |row, (harm, sample)| amount(row, &format!("taken_{harm}"), sample));
-        row.put("cookies", cookies)
-            .put("late_turns", late_turns)
-            .unknown(totals.lacks_causes, BY_CAUSE)
-    }
+/// Rounds a figure to four decimals. Adding zero turns -0 into 0.
+pub(super) fn rounded(figure: f64) -> f64 {
+    (figure * 1e4).round() / 1e4 + 0.0
 }
 
-impl Stats {
-    /// The table.
-    pub fn rows(&self) -> Vec<Row> {
-        let mut rows = Vec::new();
-        for (arena, duels) in &self.duels {
-            let ratings = duels.ratings();
-            for (name, totals) in self.standings(arena) {
-                let row = match self.grouping {
-                    Grouping::Arena => Columns::new().put("arena", arena.as_str()).put("robot", name),
-                    Grouping::Team => Columns::new().put("team", name),
-                    _ => Columns::new().put("robot", name),
-                };
-                let row = row
-                    .put("games", totals.points.count())
-                    .put("wins", totals.wins)
-                    .put("draws", totals.draws);
-                let row = row
-                    .real("rating", ratings[name].round())
-                    .real("points", totals.points.total());
-                rows.push(row.figures(totals, Columns::mean).0);
-            }
+/// Makes a row for each side of a leaderboard, best first. If it is that of one arena, the rows begin with its name.
+pub(super) fn standing_rows(leaderboard: &Leaderboard, kind: SideKind, arena: Option<&str>) -> Vec<TableRow> {
+    let name_column = match kind {
+        SideKind::Robot => "robot",
+        SideKind::Team => "team",
+    };
+    let ratings = leaderboard.ratings();
+    let mut rows = Vec::new();
+    for Standing { name, totals } in leaderboard.standings() {
+        let mut row = TableRow::default();
+        if let Some(arena) = arena {
+            row.push("arena", arena);
         }
-        for (robot, rivalries) in &self.rivalries {
-            for (opponent, it) in rivalries {
-                let row = Columns::new()
-                    .put("robot", robot.as_str())
-                    .put("opponent", opponent.as_str())
-                    .put("games", it.lead.count());
-                let row = ["ahead", "level", "behind"]
-                    .into_iter()
-                    .zip(it.outcomes)
-                    .fold(row, |row, (name, count)| row.put(name, count));
-                let row = row
-                    .mean("lead", &it.lead)
-                    .mean("dealt", &it.dealt)
-                    .mean("taken", &it.taken);
-                let row = row.put("kills", it.kills).put("deaths", it.deaths);
-                rows.push(row.unknown(it.lacks_causes, &["dealt", "taken", "kills", "deaths"]).0);
-            }
-        }
-        rows
+        row.push(name_column, name);
+        row.push("games", totals.points.count());
+        row.push("wins", totals.wins);
+        row.push("draws", totals.draws);
+        row.push("rating", rounded(ratings[name].round()));
+        row.push("points", rounded(totals.points.total()));
+        push_mean(&mut row, "points", Some(&totals.points));
+        push_mean(&mut row, "position", Some(&totals.position));
+        push_mean(&mut row, "survival", Some(&totals.survival));
+        push_combat(&mut row, totals, AmountAs::Mean);
+        rows.push(row);
     }
+    rows
 }
 
-/// A row for each robot of one game.
-pub fn game_rows<'a>(log: &'a Log, game: &'a GameRecord) -> impl Iterator<Item = Row> + 'a {
-    let (header, winners) = (
-        &log.header,
-        game.robots.iter().filter(|tally| tally.position == 1).count(),
-    );
-    header.robots.iter().zip(&game.robots).map(move |(robot, tally)| {
+/// Makes a row for each robot of one game.
+pub fn game_rows<'a>(log: &'a Log, game: &'a GameRecord) -> impl Iterator<Item = TableRow> + 'a {
+    let winners = count_winners(game);
+    log.header.robots.iter().zip(&game.robots).map(move |(robot, result)| {
         let mut totals = Totals::default();
-        totals.add(log, &[tally], winners);
-        let row = Columns::new()
-            .put("log", log.path().display().to_string())
-            .put("sequence", header.sequence)
-            .put("game", game.number);
-        let row = row
-            .put("arena", header.arenas[game.label.arena as usize].name.as_str())
-            .put("robot", robot.label.as_str());
-        let row = row.put("team", robot.team.as_deref()).put("wins", totals.wins);
-        row.figures(&totals, |row, name, sample| row.real(name, sample.total()))
-            .put("position", tally.position)
-            .0
+        totals.add(log, &[result], winners);
+
+        let mut row = TableRow::default();
+        row.push("log", log.path().display().to_string());
+        row.push("sequence", log.header.sequence);
+        row.push("game", game.number);
+        row.push("arena", arena_name(log, game));
+        row.push("robot", robot.label.as_str());
+        row.push("team", robot.team.as_deref());
+        row.push("wins", totals.wins);
+        row.push("points", rounded(totals.points.total()));
+        row.push("position", result.position);
+        row.push("survival", rounded(totals.survival.total()));
+        push_combat(&mut row, &totals, AmountAs::Total);
+        row
     })
+}
+
+/// Adds the columns that a single game and many have alike.
+fn push_combat(row: &mut TableRow, totals: &Totals, form: AmountAs) {
+    let with_causes = if totals.lacks_causes { None } else { Some(totals) };
+    row.push("kills", with_causes.map(|totals| totals.kills));
+    row.push("shots", with_causes.map(|totals| totals.shots));
+    row.push("hits", with_causes.map(|totals| totals.hits));
+    row.push("accuracy", with_causes.and_then(Totals::accuracy).map(rounded));
+    push_amount(row, "dealt", with_causes.map(|totals| &totals.dealt), form);
+    push_amount(row, "taken", Some(&totals.taken), form);
+    for (harm, sample) in totals.taken_by.iter().enumerate() {
+        // All losses in a text log are put down to other causes.
+        let is_known = !totals.lacks_causes || harm == Harm::Other as usize;
+        let sample = if is_known { Some(sample) } else { None };
+        push_amount(row, &format!("taken_{}", Harm::NAMES[harm]), sample, form);
+    }
+    row.push("cookies", with_causes.map(|totals| totals.cookies));
+    row.push("late_turns", with_causes.map(|totals| totals.late_turns));
+}
+
+/// Makes a row for each robot against each opponent, in the order of their labels.
+pub(super) fn rivalry_rows(rivalries: &Rivalries) -> Vec<TableRow> {
+    let mut rows = Vec::new();
+    for (robot, by_opponent) in rivalries.by_robot.iter() {
+        for (opponent, rivalry) in by_opponent.iter() {
+            rows.push(rivalry_row(robot, opponent, rivalry));
+        }
+    }
+    rows
+}
+
+fn rivalry_row(robot: &str, opponent: &str, rivalry: &Rivalry) -> TableRow {
+    let mut row = TableRow::default();
+    row.push("robot", robot);
+    row.push("opponent", opponent);
+    row.push("games", rivalry.lead.count());
+    row.push("ahead", rivalry.ahead);
+    row.push("level", rivalry.level);
+    row.push("behind", rivalry.behind);
+    push_mean(&mut row, "lead", Some(&rivalry.lead));
+
+    let with_causes = if rivalry.lacks_causes { None } else { Some(rivalry) };
+    push_mean(&mut row, "dealt", with_causes.map(|rivalry| &rivalry.dealt));
+    push_mean(&mut row, "taken", with_causes.map(|rivalry| &rivalry.taken));
+    row.push("kills", with_causes.map(|rivalry| rivalry.kills));
+    row.push("deaths", with_causes.map(|rivalry| rivalry.deaths));
+    row
+}
+
+fn push_amount(row: &mut TableRow, figure: &str, sample: Option<&Sample>, form: AmountAs) {
+    match form {
+        AmountAs::Total => row.push(figure, sample.map(Sample::total).map(rounded)),
+        AmountAs::Mean => push_mean(row, figure, sample),
+    }
+}
+
+fn push_mean(row: &mut TableRow, figure: &str, sample: Option<&Sample>) {
+    let mean = sample.map(Sample::mean);
+    let interval = sample.and_then(Sample::interval);
+    row.push_mean(figure, mean.map(rounded), interval.map(rounded));
 }

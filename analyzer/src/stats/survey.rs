@@ -1,7 +1,7 @@
-//! Going through the games of many files, so that each sequence of a tournament counts once.
+//! A survey goes through the games of many files, so that each sequence of a tournament counts once.
 
 use std::cmp::Reverse;
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::path::PathBuf;
 
 use rebattle_log::{GamePart, GameParts, GameRecord, Log};
@@ -10,14 +10,15 @@ use crate::sequences::{SequenceCoverage, SequenceId};
 use crate::words::counted;
 use crate::{Error, Result, sources};
 
-/// What was read, and what the user should know of it.
+/// The coverage says what a survey read, and what the user should know of it.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Coverage {
-    /// How many whole games there were.
+    /// There were this many whole games.
     pub games: u64,
-    /// Things that don't make the figures wrong.
+    /// These are worth telling, but don't make the figures wrong.
     pub remarks: Vec<String>,
-    /// What is missing: damage, and sequences of a tournament.
+    /// These say what is missing: damaged parts of logs, and sequences of a tournament.
     pub losses: Vec<String>,
 }
 
@@ -49,11 +50,19 @@ pub struct Survey<Files> {
     files: Files,
     /// A text log has several sequences. These are the rest of the last file's.
     opened: VecDeque<Log>,
-    /// An incomplete sequence waits until the end, since a better copy of it may follow. The most ticks come first.
-    waiting: std::collections::BTreeSet<(Reverse<usize>, PathBuf)>,
+    /// An incomplete sequence waits until the end, since a better copy of it may follow.
+    waiting: BTreeSet<IncompleteSequence>,
     coverage: Coverage,
     sequences: SequenceCoverage,
+    /// This many games were left out, as they are not recorded from start to end.
     partial_games: u64,
+}
+
+/// This is a tournament's log that is damaged or unfinished. Those with the most ticks sort first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct IncompleteSequence {
+    ticks: Reverse<usize>,
+    path: PathBuf,
 }
 
 /// Counts the ticks of a tournament's log that is damaged or unfinished. Returns `None` for any other log.
@@ -75,7 +84,7 @@ impl<Files: Iterator<Item = PathBuf>> Survey<Files> {
         Survey {
             files: files.into_iter(),
             opened: VecDeque::new(),
-            waiting: Default::default(),
+            waiting: BTreeSet::new(),
             coverage: Coverage::default(),
             sequences: SequenceCoverage::default(),
             partial_games: 0,
@@ -92,20 +101,23 @@ impl<Files: Iterator<Item = PathBuf>> Survey<Files> {
         Ok(None)
     }
 
+    /// Opens the logs in the order of the files, and then those that were kept waiting.
     fn next_candidate(&mut self) -> Result<Option<Log>> {
         loop {
             if let Some(log) = self.opened.pop_front() {
                 let Some(ticks) = ticks_if_incomplete_sequence(&log)? else {
                     return Ok(Some(log));
                 };
-                self.waiting.insert((Reverse(ticks), log.path().to_owned()));
+                self.waiting.insert(IncompleteSequence {
+                    ticks: Reverse(ticks),
+                    path: log.path().to_owned(),
+                });
             } else if let Some(file) = self.files.next() {
                 self.opened = sources::open(&file)?.into();
+            } else if let Some(sequence) = self.waiting.pop_first() {
+                return Ok(Some(Log::open(&sequence.path)?));
             } else {
-                let Some((_, file)) = self.waiting.pop_first() else {
-                    return Ok(None);
-                };
-                return Ok(Some(Log::open(&file)?));
+                return Ok(None);
             }
         }
     }
@@ -125,6 +137,7 @@ impl<Files: Iterator<Item = PathBuf>> Survey<Files> {
         })
     }
 
+    /// Counts the games as they end, and notes the log's damage after its last part.
     fn next_part<'a>(&mut self, log: &Log, parts: &mut GameParts<'a>) -> Result<Option<GamePart<'a>>> {
         while let Some(part) = parts.next().transpose()? {
             if let GamePart::End(game) = &part {
@@ -137,9 +150,8 @@ impl<Files: Iterator<Item = PathBuf>> Survey<Files> {
             return Ok(Some(part));
         }
         if !parts.damage().is_none() {
-            self.coverage
-                .losses
-                .push(format!("{}: {}", log.path().display(), parts.damage()));
+            let loss = format!("{}: {}", log.path().display(), parts.damage());
+            self.coverage.losses.push(loss);
         }
         Ok(None)
     }
@@ -151,17 +163,13 @@ impl<Files: Iterator<Item = PathBuf>> Survey<Files> {
         if expecting == Expecting::WholeTournaments {
             coverage.losses.extend(self.sequences.missing());
         }
-        coverage.remarks.extend(
-            self.sequences
-                .repeated()
-                .into_iter()
-                .map(|repeat| repeat + "; each counts once"),
-        );
+        for repeat in self.sequences.repeated() {
+            coverage.remarks.push(format!("{repeat}; each counts once"));
+        }
         if self.partial_games > 0 {
             let games = counted(self.partial_games, "game");
-            coverage
-                .remarks
-                .push(format!("left out, as not recorded from start to end: {games}"));
+            let remark = format!("left out, as not recorded from start to end: {games}");
+            coverage.remarks.push(remark);
         }
         if coverage.games == 0 && coverage.losses.is_empty() {
             return Err(Error::NoWholeGame);

@@ -372,10 +372,16 @@ pub fn series_picture(
         }
     }
     let coverage = survey.finish(expecting)?;
-    let standings = tape.stats.standings("");
+    let standings = tape.stats.standings();
     let robots: Vec<_> = standings
         .iter()
-        .map(|(label, totals)| (*label, tape.careers[*label].colour, totals.points.mean()))
+        .map(|standing| {
+            (
+                standing.name,
+                tape.careers[standing.name].colour,
+                standing.totals.points.mean(),
+            )
+        })
         .collect();
     let title = match &robots[..] {
         [] => {
@@ -405,7 +411,7 @@ pub fn series_picture(
     let field = Field {
         robots: standings
             .iter()
-            .map(|(label, totals)| (*totals, &tape.careers[*label]))
+            .map(|standing| (standing.totals, &tape.careers[standing.name]))
             .collect(),
         tape: &tape,
         looks,
