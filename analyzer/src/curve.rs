@@ -1,27 +1,44 @@
 //! Series of points that stay small without losing their peaks.
 
-/// More than a chart is wide, even with four points kept of each column.
+/// A curve is thinned when it grows past this many points.
 const MOST_POINTS: usize = 16_384;
+/// It is then thinned to this many columns. With four points kept of each, that is still more than a chart is wide.
 const COLUMNS: usize = 1024;
 
-/// A value over time.
+/// This is a curve's value at one time.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct CurvePoint {
+    /// The time is in any unit that the curve's owner chooses, such as seconds or games.
+    pub time: f64,
+    /// The curve has this value then.
+    pub value: f64,
+}
+
+/// A curve is a value over time.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Curve {
-    points: Vec<(f64, f64)>,
+    points: Vec<CurvePoint>,
 }
 
 impl Curve {
-    /// Adds a point, no earlier than the last.
+    /// Makes a curve of one point.
+    pub fn starting_at(time: f64, value: f64) -> Curve {
+        Curve {
+            points: vec![CurvePoint { time, value }],
+        }
+    }
+
+    /// Adds a point, which must be no earlier than the last.
     pub fn push(&mut self, time: f64, value: f64) {
-        self.points.push((time, value));
+        self.points.push(CurvePoint { time, value });
         if self.points.len() > MOST_POINTS {
             self.points = self.thinned(COLUMNS);
         }
     }
 
-    /// Holds the last value until `time`, and then jumps.
+    /// Holds the last value until `time`, and then jumps to a new one.
     pub fn step(&mut self, time: f64, value: f64) {
-        if self.last().is_none_or(|(_, last)| last != value) {
+        if self.points.last().is_none_or(|last| last.value != value) {
             self.hold_until(time);
             self.push(time, value);
         }
@@ -29,54 +46,91 @@ impl Curve {
 
     /// Holds the last value until `time`.
     pub fn hold_until(&mut self, time: f64) {
-        self.last().into_iter().for_each(|(_, last)| self.push(time, last));
+        if let Some(last) = self.points.last() {
+            self.push(time, last.value);
+        }
     }
 
-    /// The last point.
-    pub fn last(&self) -> Option<(f64, f64)> {
-        self.points.last().copied()
+    /// Returns the time of the last point, or 0 if there is none.
+    pub fn last_time(&self) -> f64 {
+        self.points.last().map_or(0.0, |last| last.time)
     }
 
-    /// Of each of so many columns of time: its first point, its lowest, its highest and its last.
-    pub fn thinned(&self, columns: usize) -> Vec<(f64, f64)> {
-        let (Some((start, _)), Some((end, _))) = (self.points.first(), self.points.last()) else {
+    /// Returns the value of the last point, or 0 if there is none.
+    pub fn last_value(&self) -> f64 {
+        self.points.last().map_or(0.0, |last| last.value)
+    }
+
+    /// Divides the curve's time into equal columns, and returns the first, lowest, highest and last point of each.
+    pub fn thinned(&self, columns: usize) -> Vec<CurvePoint> {
+        let Some(first) = self.points.first() else {
             return Vec::new();
         };
-        let column = |time: f64| ((time - start) / (end - start) * columns as f64) as usize;
+        let duration = self.last_time() - first.time;
+        let column_of = |point: &CurvePoint| ((point.time - first.time) / duration * columns as f64) as usize;
         let mut kept = Vec::new();
-        for points in self.points.chunk_by(|a, b| column(a.0) == column(b.0)) {
-            let by_value = |a: &usize, b: &usize| points[*a].1.total_cmp(&points[*b].1);
-            let (lowest, highest) = ((0..points.len()).min_by(by_value), (0..points.len()).max_by(by_value));
-            let mut places = [0, lowest.unwrap_or(0), highest.unwrap_or(0), points.len() - 1];
-            places.sort_unstable();
-            kept.extend(places.map(|place| points[place]));
+        for column in self.points.chunk_by(|left, right| column_of(left) == column_of(right)) {
+            kept.extend(extremes(column));
         }
         kept.dedup();
         kept
     }
 }
 
-impl FromIterator<(f64, f64)> for Curve {
-    fn from_iter<Points: IntoIterator<Item = (f64, f64)>>(points: Points) -> Curve {
-        Curve {
-            points: points.into_iter().collect(),
-        }
-    }
+/// Returns the first, lowest, highest and last point of a column that isn't empty, in the order of time.
+fn extremes(column: &[CurvePoint]) -> [CurvePoint; 4] {
+    let by_value = |left: &usize, right: &usize| column[*left].value.total_cmp(&column[*right].value);
+    let lowest = (0..column.len()).min_by(by_value).unwrap_or(0);
+    let highest = (0..column.len()).max_by(by_value).unwrap_or(0);
+    let mut indices = [0, lowest, highest, column.len() - 1];
+    indices.sort_unstable();
+    indices.map(|index| column[index])
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    #[test]
-    fn a_long_series_keeps_its_peaks() {
+    const PEAK: CurvePoint = CurvePoint {
+        time: 777.0,
+        value: 50.0,
+    };
+    const TROUGH: CurvePoint = CurvePoint {
+        time: 123_456.0,
+        value: -9.0,
+    };
+
+    /// Makes a ripple of 200,000 points, with one peak and one trough.
+    fn long_curve() -> Curve {
         let mut curve = Curve::default();
         for step in 0..200_000 {
-            let spike = [(777, 50.0), (123_456, -9.0)].into_iter().find(|(at, _)| *at == step);
-            curve.push(f64::from(step), spike.map_or(f64::from(step % 7), |(_, value)| value));
+            let time = f64::from(step);
+            if time == PEAK.time {
+                curve.push(time, PEAK.value);
+            } else if time == TROUGH.time {
+                curve.push(time, TROUGH.value);
+            } else {
+                curve.push(time, f64::from(step % 7));
+            }
         }
-        let points = curve.thinned(100);
-        assert!(points.len() <= 404 && points.is_sorted_by(|a, b| a.0 <= b.0));
-        assert!(points.contains(&(777.0, 50.0)) && points.contains(&(123_456.0, -9.0)));
+        curve
+    }
+
+    #[test]
+    fn thinning_keeps_peaks_and_troughs() {
+        let points = long_curve().thinned(100);
+        assert!(points.contains(&PEAK));
+        assert!(points.contains(&TROUGH));
+    }
+
+    #[test]
+    fn thinning_keeps_at_most_four_points_a_column() {
+        // The very last point falls in a column of its own.
+        assert!(long_curve().thinned(100).len() <= 4 * 101);
+    }
+
+    #[test]
+    fn thinning_keeps_the_order_of_time() {
+        assert!(long_curve().thinned(100).is_sorted_by_key(|point| point.time));
     }
 }

@@ -1,3 +1,5 @@
+//! `rebattle view`, which writes a log as a web page.
+
 use std::path::{Path, PathBuf};
 
 use rebattle_analyzer::sources;
@@ -30,9 +32,10 @@ impl View {
     pub fn run(self, out: &mut Out) -> Result<Status> {
         let path = self.output.unwrap_or_else(|| self.log.with_extension("html"));
         let log = sources::open_one(&self.log, self.sequence)?;
-        let page = claim_page(&mut outputs_reading([&self.log])?, &path)?;
-        let status = write_page(&log, self.part.selection(), &page)?;
-        announce(&page, out)?;
+        let mut outputs = outputs_reading([&self.log])?;
+        let destination = claim_page(&mut outputs, &path)?;
+        let status = write_page(&log, self.part.selection(), &destination)?;
+        announce(&destination, out)?;
         Ok(status)
     }
 }
@@ -44,19 +47,20 @@ pub fn claim_page(outputs: &mut Outputs, path: &Path) -> Result<Destination> {
     } else {
         Replace::Nothing
     };
-    outputs
-        .claim(path, FileFormat::Page, replace)
-        .map_err(|error| match error {
-            rebattle_recorder::Error::Exists { path } => Error::file(
-                &path,
-                "it exists, and is not a page; expected a name that ends in .html",
-            ),
-            other => other.into(),
-        })
+    match outputs.claim(path, FileFormat::Page, replace) {
+        Ok(destination) => Ok(destination),
+        // The usual hint for this error offers --force, which doesn't apply to pages.
+        Err(rebattle_recorder::Error::Exists { path }) => Err(Error::file(
+            &path,
+            "it exists, and is not a page; expected a name that ends in .html",
+        )),
+        Err(error) => Err(error.into()),
+    }
 }
 
+/// Writes the page of part of a log, and warns of whatever the log is missing.
 pub fn write_page(log: &Log, selection: Selection, destination: &Destination) -> Result<Status> {
-    let (page, damage) = rebattle_viewer::page(log, selection)?;
-    destination.write_bytes(page.as_bytes())?;
-    Ok(Status::of_damage(log.path(), &damage))
+    let page = rebattle_viewer::page(log, selection)?;
+    destination.write_bytes(page.html.as_bytes())?;
+    Ok(Status::of_damage(log.path(), &page.damage))
 }

@@ -1,107 +1,145 @@
 //! Two runs of a game on one chart, with the error between them.
 
+use std::ops::Range;
+
+use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use rebattle_engine::math::max;
 
-use super::Picture;
-use super::canvas::{Area, Drawn, FAINT_INK, Heading, INK, Plot, axes, pixel, sheet, up_to};
-use super::cast::{back_to_front, cast, legend};
+use super::axes::{Axes, ChartAxis, top_of_scale};
+use super::canvas::{ChartArea, DrawResult, FAINT_INK, INK};
+use super::error::ChartError;
+use super::picture::Picture;
+use super::sheet::{SheetHeading, SheetSize, draw_sheet};
+use super::style::{ChartedRobot, RobotStyle, back_to_front, choose_styles};
+use crate::Result;
 use crate::compare::Comparison;
-use crate::curve::Curve;
-use crate::{Error, Result};
+use crate::curve::{Curve, CurvePoint};
 
+const SIZE: SheetSize = SheetSize {
+    width: 1200,
+    height: 720,
+};
+/// Every curve is thinned to this many columns.
 const COLUMNS: usize = 600;
+/// An axis of errors reaches at least this high, however tiny they are.
+const LEAST_ERROR_SCALE: f64 = 1e-30;
 
 /// Draws each robot's energy on both sides, and how far apart the sides are over time.
 pub fn comparison_picture(comparison: &Comparison) -> Result<Picture> {
-    let (overlay, [old, new]) = (&comparison.overlay, comparison.sides);
-    let errors = overlay.energy_error.thinned(COLUMNS);
-    let (Some(&(start, _)), Some(&(end, _))) = (errors.first(), errors.last()) else {
-        return Err(request(
-            "the two sides have no tick in common, so there is nothing to plot",
-        ));
+    let energy_errors = comparison.overlay.energy_error.thinned(COLUMNS);
+    let time = match energy_errors.first() {
+        Some(first) => first.time..comparison.overlay.energy_error.last_time(),
+        None => return Err(ChartError::NoCommonTick.into()),
     };
-    let last = |curve: &Curve| curve.last().map_or(0.0, |last| last.1);
-    let robots = overlay
-        .robots
-        .iter()
-        .zip(&overlay.energy)
-        .map(|(it, [a, b])| (&*it.label, it.colour, (last(a) - last(b)).abs()));
-    let looks = cast(&Vec::from_iter(robots), &[])?;
-    let verdict = comparison.departure.as_ref().map_or("no difference".into(), |it| {
-        format!("departs at tick {} ({} s)", it.tick, it.time)
-    });
-    let subtitle = format!("broad and pale: {old}; fine and dark: {new}");
-    let heading = Heading {
-        title: format!("Game {}: {verdict}", overlay.game),
-        subtitle,
-        legend: legend(&looks),
-        key: "┊ first difference",
+    let styles = choose_styles(&charted_robots(comparison), &[])?;
+    let charted = ChartedComparison {
+        comparison,
+        styles: &styles,
+        time,
     };
-    let mark = |area: &Area, plot: &Plot| -> Drawn {
-        let ends = comparison
-            .departure
-            .iter()
-            .flat_map(|it| [plot.y_range().start, plot.y_range().end].map(|y| pixel(area, plot, (it.time, y))));
-        area.draw(&plotters::element::DashedPathElement::new(
-            Vec::from_iter(ends),
-            4,
-            4,
-            FAINT_INK,
-        ))
-    };
-    sheet(&heading, (1200, 720), |area| {
+    draw_sheet(&heading(comparison, &styles), SIZE, |area| {
         let (upper, lower) = area.split_vertically(60.percent_height());
-        let line = |curve: &Curve| Vec::from_iter(curve.thinned(COLUMNS).into_iter().chain([(end, last(curve))]));
-        let plot = axes(
-            &upper,
-            "Energy",
-            ("time (s)", start..end),
-            (
-                "energy",
-                up_to(overlay.energy.iter().flatten().flat_map(line).map(|it| it.1)),
-            ),
-        )?;
-        for (robot, look) in back_to_front(&looks) {
-            let [old, new] = overlay.energy[robot]
-                .each_ref()
-                .map(|curve| Vec::from_iter(line(curve).into_iter().map(|point| pixel(&upper, &plot, point))));
-            upper.draw(&PathElement::new(
-                old,
-                look.colour
-                    .mix(0.28)
-                    .stroke_width(if look.is_highlighted { 7 } else { 2 }),
-            ))?;
-            look.stroke(&upper, new)?;
-        }
-        mark(&upper, &plot)?;
-
-        let panels = [
-            ("Largest error in energy", "energy", errors),
-            (
-                "Largest error in position",
-                "distance",
-                overlay.position_error.thinned(COLUMNS),
-            ),
-        ];
-        let panels: Vec<_> = panels.into_iter().filter(|(.., points)| !points.is_empty()).collect();
-        for (area, (title, unit, points)) in lower.split_evenly((1, panels.len())).iter().zip(panels) {
-            let plot = axes(
-                area,
-                title,
-                ("time (s)", start..end),
-                (unit, 0.0..max(up_to(points.iter().map(|it| it.1)).end, 1e-30)),
-            )?;
-            area.draw(&PathElement::new(
-                Vec::from_iter(points.into_iter().map(|point| pixel(area, &plot, point))),
-                INK.stroke_width(2),
-            ))?;
-            mark(area, &plot)?;
-        }
-        Ok(())
+        charted.draw_energies(&upper)?;
+        charted.draw_errors(&lower, &energy_errors)
     })
 }
 
-fn request(problem: impl Into<String>) -> Error {
-    crate::chart::ChartError::Other(problem.into()).into()
+/// Gives the most merit to the robots whose energies end furthest apart, so that those are highlighted.
+fn charted_robots(comparison: &Comparison) -> Vec<ChartedRobot<'_>> {
+    let overlay = &comparison.overlay;
+    let mut robots = Vec::new();
+    for (robot, [old, new]) in overlay.robots.iter().zip(&overlay.energy) {
+        robots.push(ChartedRobot {
+            label: &robot.label,
+            colour: robot.colour,
+            merit: (old.last_value() - new.last_value()).abs(),
+        });
+    }
+    robots
+}
+
+fn heading<'a>(comparison: &Comparison, styles: &'a [RobotStyle]) -> SheetHeading<'a> {
+    let verdict = match &comparison.departure {
+        Some(departure) => format!("departs at tick {} ({} s)", departure.tick, departure.time),
+        None => "no difference".to_owned(),
+    };
+    let [old, new] = comparison.sides;
+    SheetHeading {
+        title: format!("Game {}: {verdict}", comparison.overlay.game),
+        subtitle: format!("broad and pale: {old}; fine and dark: {new}"),
+        styles,
+        key: "┊ first difference",
+    }
+}
+
+/// This holds what the panels of a comparison are drawn from.
+struct ChartedComparison<'a> {
+    comparison: &'a Comparison,
+    styles: &'a [RobotStyle],
+    /// Both sides cover this game time, in seconds.
+    time: Range<f64>,
+}
+
+impl ChartedComparison<'_> {
+    fn draw_energies(&self, area: &ChartArea) -> DrawResult {
+        let energies = &self.comparison.overlay.energy;
+        let all_points = energies.iter().flatten().flat_map(|curve| self.points_to_end(curve));
+        let y_axis = ChartAxis::amount("energy", top_of_scale(all_points.map(|point| point.value)));
+        let axes = Axes::draw(area, "Energy", ChartAxis::time(self.time.clone()), y_axis)?;
+
+        for robot in back_to_front(self.styles) {
+            let style = &self.styles[robot];
+            let [old, new] = &energies[robot];
+            let old_width = if style.is_highlighted { 7 } else { 2 };
+            let old_stroke = style.colour.mix(0.28).stroke_width(old_width);
+            area.draw(&PathElement::new(axes.pixels(&self.points_to_end(old)), old_stroke))?;
+            style.draw_line(area, axes.pixels(&self.points_to_end(new)))?;
+        }
+        self.mark_departure(area, &axes)
+    }
+
+    /// Thins a curve, and holds its last value until the end of the chart.
+    fn points_to_end(&self, curve: &Curve) -> Vec<CurvePoint> {
+        let mut points = curve.thinned(COLUMNS);
+        points.push(CurvePoint {
+            time: self.time.end,
+            value: curve.last_value(),
+        });
+        points
+    }
+
+    /// Draws the error in energy and, if positions are known on both sides, the error in position beside it.
+    fn draw_errors(&self, area: &ChartArea, energy_errors: &[CurvePoint]) -> DrawResult {
+        let position_errors = self.comparison.overlay.position_error.thinned(COLUMNS);
+        let panel_count = if position_errors.is_empty() { 1 } else { 2 };
+        let panels = area.split_evenly((1, panel_count));
+        self.draw_error(&panels[0], "Largest error in energy", "energy", energy_errors)?;
+        if let Some(panel) = panels.get(1) {
+            self.draw_error(panel, "Largest error in position", "distance", &position_errors)?;
+        }
+        Ok(())
+    }
+
+    fn draw_error(&self, area: &ChartArea, title: &str, unit: &str, errors: &[CurvePoint]) -> DrawResult {
+        let top = max(top_of_scale(errors.iter().map(|error| error.value)), LEAST_ERROR_SCALE);
+        let axes = Axes::draw(
+            area,
+            title,
+            ChartAxis::time(self.time.clone()),
+            ChartAxis::amount(unit, top),
+        )?;
+        area.draw(&PathElement::new(axes.pixels(errors), INK.stroke_width(2)))?;
+        self.mark_departure(area, &axes)
+    }
+
+    /// Draws a dashed vertical line at the first difference, if there is one.
+    fn mark_departure(&self, area: &ChartArea, axes: &Axes) -> DrawResult {
+        let Some(departure) = &self.comparison.departure else {
+            return Ok(());
+        };
+        let bottom = axes.pixel(departure.time, axes.y_range().start);
+        let top = axes.pixel(departure.time, axes.y_range().end);
+        area.draw(&DashedPathElement::new(vec![bottom, top], 4, 4, FAINT_INK))
+    }
 }
