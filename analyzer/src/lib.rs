@@ -1,8 +1,35 @@
-//! This crate answers questions about logs.
+//! This crate answers questions about Rebattle's logs: whether one is true, how two differ, and who played best.
 //!
-//! [`verify`] says whether a log is true, and [`compare`] and [`diff`] say how two runs differ. [`stats`] counts games
-//! into tables, and [`chart`] draws them. [`cut`], [`shrink`] and [`rerun`] help to reproduce a bug, and [`corpus`] keeps
-//! a folder of games as a regression test. [`text_log`] reads and writes the original's files.
+//! A log holds all that its games' seed doesn't decide, so the engine can play them again to the bit. Most of this
+//! crate builds on that, by stepping through a log with [`rebattle_log::Replay`]. Statistics need only the events that
+//! a log records, so they also work on a log of another physics version. [`sources`] finds and opens the files that a
+//! user names.
+//!
+//! # Is it true?
+//!
+//! [`verify`] simulates a log again and holds it to its own header. [`diff`] holds one log against another. Both
+//! describe what they find with [`compare`], down to the first tick and field that differ. [`corpus`] uses the two to
+//! keep a folder of scenarios as a regression test.
+//!
+//! # What happened?
+//!
+//! [`stats`] counts games into tables, and [`chart`] draws them. [`dump`] writes out a log's states, events and
+//! messages. [`text_log`] reads and writes the logs of the original RealTimeBattle.
+//!
+//! # How can it be made to happen again?
+//!
+//! [`cut`] takes part of a log as a new log or as a scenario. [`shrink`] looks for a smaller log that still fails.
+//! [`rerun`] sends a program what a robot was once sent, and compares its answers.
+//!
+//! # Results and errors
+//!
+//! Nothing here prints or exits. A log that is untrue or damaged is a result, such as a [`verify::Report`], and an
+//! [`Error`] means that the question could not be answered. Names and messages in a log come from strangers, so pass
+//! them through [`escape`] before showing them.
+//!
+//! # Example
+//!
+//! This records a duel, verifies it, and then asks when stronger gravity would first have changed it.
 //!
 //! ```
 //! use rebattle_analyzer::verify::{Checks, Verdict, verify_log};

@@ -1,7 +1,10 @@
+//! The `diff` subcommand shows where two logs depart from each other.
+
 use std::io::Write;
 use std::path::PathBuf;
 
 use rebattle_analyzer::chart::comparison_picture;
+use rebattle_analyzer::diff::diff;
 use rebattle_analyzer::escape;
 use rebattle_analyzer::sources::open_one;
 
@@ -29,21 +32,24 @@ pub struct Diff {
 impl Diff {
     pub fn run(self, out: &mut Out) -> Result<Status> {
         let chart = claim_only_chart(self.plot.as_deref(), &[self.a.clone(), self.b.clone()])?;
-        let diff = rebattle_analyzer::diff::diff(&open_one(&self.a, None)?, &open_one(&self.b, None)?)?;
+        let log_a = open_one(&self.a, None)?;
+        let log_b = open_one(&self.b, None)?;
+        let diff = diff(&log_a, &log_b)?;
+
         if self.json {
-            let mut value = serde_json::json!(diff);
-            value["differs"] = diff.differs().into();
-            escape::json(out, &value)?;
+            escape::json(out, &diff.to_json())?;
         } else {
             write!(out, "{diff}")?;
         }
         if let Some(chart) = &chart {
             comparison_picture(&diff.comparison)?.save(chart)?;
         }
-        Ok(match diff.damage[..] {
-            _ if diff.differs() => Status::Differs,
-            [] => Status::Fine,
-            _ => Status::Damaged,
-        })
+        if diff.differs() {
+            Ok(Status::Differs)
+        } else if diff.is_damaged() {
+            Ok(Status::Damaged)
+        } else {
+            Ok(Status::Fine)
+        }
     }
 }

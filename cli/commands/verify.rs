@@ -1,14 +1,16 @@
-use std::io::Write;
-use std::path::PathBuf;
+//! The `verify` subcommand checks logs against this engine, or blesses a corpus.
 
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use indicatif::ProgressBar;
 use rebattle_analyzer::chart::comparison_picture;
 use rebattle_analyzer::compare::ROUNDING;
-use rebattle_analyzer::corpus::{self, Standing};
-use rebattle_analyzer::escape::{self};
+use rebattle_analyzer::corpus::{self, Blessing};
+use rebattle_analyzer::escape;
 use rebattle_analyzer::sources::find_logs;
-use rebattle_analyzer::verify::{Checks, Report, Summary, Verdict, verify_file, verify_files};
+use rebattle_analyzer::verify::{Checks, JsonReports, Report, Summary, Verdict, comparison_to_chart, verify_files};
 use rebattle_analyzer::words::counted;
-use serde_json::json;
 
 use super::Out;
 use crate::arguments::{Jobs, key_and_value};
@@ -29,7 +31,7 @@ pub struct Verify {
     #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
     set: Vec<(String, String)>,
     /// Let one-step errors up to this pass, such as 1e-9; they are known only of a full-detail log, or with --set
-    #[arg(long, value_name = "ERROR", value_parser = tolerance)]
+    #[arg(long, value_name = "ERROR", value_parser = parse_tolerance)]
     tolerance: Option<f64>,
     /// Also check on every tick that numbers are finite, robots stay within the walls, and energy and points add up
     #[arg(long)]
@@ -47,159 +49,163 @@ pub struct Verify {
     jobs: Jobs,
 }
 
-fn tolerance(text: &str) -> Result<f64, String> {
-    rebattle_engine::text::number(text)
-        .map_err(|error| error.to_string())
-        .and_then(|value| {
-            if value >= 0.0 {
-                Ok(value)
-            } else {
-                Err("expected 0 or more".into())
-            }
-        })
+fn parse_tolerance(text: &str) -> Result<f64, String> {
+    let tolerance = rebattle_engine::text::number(text).map_err(|error| error.to_string())?;
+    if tolerance >= 0.0 {
+        Ok(tolerance)
+    } else {
+        Err("expected 0 or more".into())
+    }
 }
 
 impl Verify {
     pub fn run(self, out: &mut Out) -> Result<Status> {
         if self.bless {
-            return self.bless(out);
+            bless(&self.paths, out)
+        } else {
+            self.verify(out)
         }
+    }
+
+    fn verify(&self, out: &mut Out) -> Result<Status> {
+        let checks = self.checks()?;
+        let files = find_logs(&self.paths)?;
+        let chart = claim_only_chart(self.plot.as_deref(), &files)?;
+        let mut summary = Summary::for_paths(&self.paths);
+        let mut printer = ReportPrinter::new(self, files.len());
+        self.jobs.start()?;
+
+        let mut status = Status::Fine;
+        for file in verify_files(&files, &checks) {
+            printer.progress.inc(1);
+            match file.report {
+                Ok(report) => {
+                    summary.add(file.path, &report);
+                    printer.print_report(&report, out)?;
+                }
+                Err(error) => {
+                    summary.add_unreadable();
+                    status = status.max(printer.print_error(file.path, error.into()));
+                }
+            }
+        }
+        printer.progress.finish_and_clear();
+
+        for warning in summary.warnings() {
+            warn(&warning);
+        }
+        if let Some(chart) = &chart
+            && let Some(comparison) = comparison_to_chart(&files, &summary, &checks)?
+        {
+            comparison_picture(&comparison)?.save(chart)?;
+        }
+        printer.print_summary(&summary, out)?;
+        Ok(status.max(summary.verdict().into()))
+    }
+
+    fn checks(&self) -> Result<Checks> {
         let checks = Checks {
             changes: self.set.clone(),
             tolerance: self.tolerance,
             invariants: self.invariants,
             overlay: false,
         };
-        checks.changed(&Default::default())?;
-        let files = find_logs(&self.paths)?;
-        let chart = claim_only_chart(self.plot.as_deref(), &files)?;
-        let mut summary = Summary::default();
-        let mut status = Status::Fine;
-        let mut reports = Vec::new();
-        let mut first_departing = None;
-        let bar = progress_bar(files.len() as u64, "logs");
-        self.jobs.start()?;
-        verify_files(&files, &checks, |file, outcome| {
-            bar.inc(1);
-            let outcome = outcome.map_err(Error::from);
-            reports.extend(self.json.then(|| as_json(file, &outcome)));
-            let ended = match outcome {
-                Ok(report) => {
-                    if !self.json && report.verdict() != Verdict::Exact {
-                        bar.suspend(|| write!(out, "{report}{}", advice(&report)).and_then(|()| out.flush()))?;
-                    }
-                    if report.cause.is_some() {
-                        first_departing.get_or_insert_with(|| file.to_owned());
-                    }
-                    summary.add(&report);
-                    report.verdict().into()
-                }
-                Err(error) => {
-                    summary.unreadable += 1;
-                    bar.suspend(|| Status::of_error(error))
-                }
-            };
-            status = status.max(ended);
-            Ok(())
-        })?;
-        drop(bar);
-
-        // A log that is named on its own is not expected to bring its tournament along.
-        let missing = if self.paths.iter().any(|path| path.is_dir()) {
-            summary.sequences.missing()
-        } else {
-            Vec::new()
-        };
-        let repeated = summary.sequences.repeated();
-        let conflicts = summary.sequences.conflicts();
-        if !conflicts.is_empty() {
-            status = status.max(Status::Differs);
-        }
-        missing
-            .iter()
-            .chain(&repeated)
-            .chain(&conflicts)
-            .for_each(|text| warn(text));
-        if let Some(chart) = &chart
-            && summary.games > 0
-        {
-            let report = verify_file(
-                first_departing.as_ref().unwrap_or(&files[0]),
-                &Checks {
-                    overlay: true,
-                    ..checks
-                },
-            )?;
-            comparison_picture(&report.comparison.unwrap_or_default())?.save(chart)?;
-        }
-        let status = status.max(if missing.is_empty() {
-            Status::Fine
-        } else {
-            Status::Damaged
-        });
-        if self.json {
-            let Summary { logs, games, ticks, .. } = summary;
-            let all = json!({ "ok": status == Status::Fine, "logs": logs, "games": games, "ticks": ticks, "missing": missing, "repeated": repeated, "conflicts": conflicts, "reports": reports });
-            escape::json(out, &all)?;
-        } else {
-            write!(out, "{summary}")?;
-        }
-        Ok(status)
-    }
-
-    fn bless(&self, out: &mut Out) -> Result<Status> {
-        if std::env::var_os("CI").is_some_and(|value| !value.is_empty()) {
-            return Err(Error::usage(
-                "nothing is blessed while the variable CI is set: a person should read what changed",
-            ));
-        }
-        signals::remove_temporaries_on_exit()?;
-        let cases = corpus::review(&self.paths)?;
-        let changed: Vec<_> = cases
-            .iter()
-            .filter(|case| case.standing != Standing::Unchanged)
-            .collect();
-        changed.iter().try_for_each(|case| write!(out, "{case}"))?;
-        if !corpus::bless(&cases)? {
-            writeln!(out, "refused: no log was rewritten")?;
-            return Ok(Status::Differs);
-        }
-        writeln!(
-            out,
-            "blessed {}; {} unchanged",
-            counted(changed.len() as u64, "log"),
-            cases.len() - changed.len()
-        )?;
-        Ok(Status::Fine)
+        checks.validate()?;
+        Ok(checks)
     }
 }
 
-fn as_json(file: &std::path::Path, outcome: &Result<Report>) -> serde_json::Value {
-    let mut value = match outcome {
-        Ok(report) => json!(report),
-        Err(error) => json!({ "path": file.display().to_string(), "error": error.to_string() }),
-    };
-    value["verdict"] = outcome
-        .as_ref()
-        .map_or(json!("unreadable"), |report| json!(report.verdict()));
-    value
+/// This prints each report as it arrives, or keeps them all for one JSON object.
+struct ReportPrinter {
+    progress: ProgressBar,
+    /// This is `None` if text is wanted.
+    json: Option<JsonReports>,
 }
 
-/// Says which flag or subcommand would tell more of a log that departs.
-fn advice(report: &Report) -> String {
-    let (Some(_), Some(comparison)) = (report.cause, &report.comparison) else {
-        return String::new();
+impl ReportPrinter {
+    fn new(arguments: &Verify, file_count: usize) -> ReportPrinter {
+        ReportPrinter {
+            progress: progress_bar(file_count as u64, "logs"),
+            json: if arguments.json {
+                Some(JsonReports::default())
+            } else {
+                None
+            },
+        }
+    }
+
+    /// In text, a log that is exact shows only in the summary.
+    fn print_report(&mut self, report: &Report, out: &mut Out) -> Result<()> {
+        if let Some(json) = &mut self.json {
+            json.add(report);
+        } else if report.verdict() != Verdict::Exact {
+            self.progress.suspend(|| {
+                write!(out, "{report}{}", hint_for_departure(report))?;
+                out.flush()
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Says why a file could not be verified, and returns the status that this calls for.
+    fn print_error(&mut self, file: &Path, error: Error) -> Status {
+        if let Some(json) = &mut self.json {
+            json.add_unreadable(file, &error.to_string());
+        }
+        self.progress.suspend(|| Status::of_error(error))
+    }
+
+    fn print_summary(self, summary: &Summary, out: &mut Out) -> Result<()> {
+        match self.json {
+            Some(json) => escape::json(out, &json.finish(summary))?,
+            None => write!(out, "{summary}")?,
+        }
+        Ok(())
+    }
+}
+
+/// Says which flag or subcommand would tell more of a log that departs. The text may be empty.
+fn hint_for_departure(report: &Report) -> String {
+    let comparison = match &report.comparison {
+        Some(comparison) if report.departs() => comparison,
+        _ => return String::new(),
     };
-    let Some(one_step) = &comparison.one_step else {
-        let writer = escape::line(&report.program_version);
-        return format!(
+    match &comparison.one_step {
+        None => format!(
             "  a compact log holds no state between keyframes. For the very field, or for --tolerance, expand it with\n  \
-             a build that still verifies it, such as rebattle {writer}: rebattle convert LOG --detail full -o FULL.rbl\n"
-        );
-    };
-    let error = one_step.largest_error();
-    if one_step.ticks_differing == 0 || error > ROUNDING {
-        return String::new();
+             a build that still verifies it, such as rebattle {}: rebattle convert LOG --detail full -o FULL.rbl\n",
+            escape::line(&report.program_version)
+        ),
+        Some(one_step) if one_step.is_only_rounding() => format!(
+            "  this is only rounding: the largest error is {:.1e}, which --tolerance {ROUNDING:e} lets pass\n",
+            one_step.largest_error()
+        ),
+        Some(_) => String::new(),
     }
-    format!("  this is only rounding: the largest error is {error:.1e}, which --tolerance {ROUNDING:e} lets pass\n")
+}
+
+fn bless(paths: &[PathBuf], out: &mut Out) -> Result<Status> {
+    if std::env::var_os("CI").is_some_and(|value| !value.is_empty()) {
+        return Err(Error::usage(
+            "nothing is blessed while the variable CI is set: a person should read what changed",
+        ));
+    }
+    signals::remove_temporaries_on_exit()?;
+    let cases = corpus::review(paths)?;
+    for case in &cases {
+        if !case.is_unchanged() {
+            write!(out, "{case}")?;
+        }
+    }
+    match corpus::bless(&cases)? {
+        Blessing::Done { rewritten, unchanged } => {
+            let logs = counted(rewritten as u64, "log");
+            writeln!(out, "blessed {logs}; {unchanged} unchanged")?;
+            Ok(Status::Fine)
+        }
+        Blessing::Refused => {
+            writeln!(out, "refused: no log was rewritten")?;
+            Ok(Status::Differs)
+        }
+    }
 }

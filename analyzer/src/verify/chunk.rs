@@ -1,102 +1,161 @@
-//! Checking one chunk. It needs only the log's header and the keyframe that follows, so chunks are checked in parallel.
+//! This module checks one chunk. That takes only the log's header and the keyframe that follows, so chunks can be
+//! checked in parallel.
 
-use rebattle_engine::{Phase, RobotId, State, fold, invariants};
-use rebattle_log::{Chunk, ChunkReplay, Frame, StateSource, lines_sent_by};
+use rebattle_engine::{Game, Phase, RobotId, State, fold, invariants};
+use rebattle_log::{Chunk, ChunkReplay, Frame, Log, StateSource, lines_sent_by};
 
-use super::expectations::{Expectations, StartCheck};
-use super::{Breach, Checks, Flaw, are_identical};
+use super::checks::Checks;
+use super::expectations::Expectations;
+use super::flaw::Flaw;
+use super::report::ViolationAt;
+use super::start::{StartCheck, StartChecker};
 use crate::Result;
+use crate::compare::are_identical;
 
-/// What was found in one chunk.
+/// This is what was found in one chunk.
 #[derive(Default)]
-pub(super) struct Finding {
-    /// This is the first tick on which the engine computes something else than is recorded.
+pub(super) struct ChunkFinding {
+    /// This is the first tick on which the engine computes something other than what is recorded.
     pub departs_at: Option<u32>,
-    pub breach: Option<Breach>,
+    /// This is the first broken invariant.
+    pub violation: Option<ViolationAt>,
+    /// This is the first way in which the chunk contradicts itself, its neighbour or the header.
     pub flaw: Option<Flaw>,
-    /// Whether it opens a game with a start that the seed did not deal.
+    /// Whether the chunk opens a game with a start that the seed did not deal.
     pub is_unseeded: bool,
-    /// Whether it opens its game after the start, or closes it before the end.
+    /// Whether the chunk opens its game after the start, or closes it before the end.
     pub is_partial: bool,
 }
 
-impl Finding {
-    /// Keeps the first flaw.
-    fn note(&mut self, checked: Result<(), Flaw>) {
-        if let Err(flaw) = checked {
-            self.flaw.get_or_insert(flaw);
-        }
+impl ChunkFinding {
+    /// Keeps a flaw, unless an earlier one was found.
+    fn add_flaw(&mut self, flaw: Flaw) {
+        self.flaw.get_or_insert(flaw);
+    }
+
+    /// Keeps a tick that departs, unless an earlier one does.
+    fn add_departure(&mut self, tick: u32) {
+        self.departs_at.get_or_insert(tick);
     }
 }
 
-/// Checks all that a chunk holds. `next` is the chunk after it in the log, with its keyframe.
-pub(super) fn check_chunk(
-    expectations: &Expectations,
-    checks: &Checks,
-    chunk: &Chunk,
-    keyframe: State,
-    next: Option<(&Chunk, &State)>,
-) -> Result<Finding> {
-    let mut finding = Finding::default();
-    let last_state = chunk.last_state()?;
-    finding.note(expectations.check_chunk(chunk, &keyframe));
-    if chunk.opens() {
-        match expectations.check_start(chunk, &keyframe)? {
+/// This is the chunk that comes after the one being checked.
+pub(super) struct NextChunk<'a> {
+    pub chunk: &'a Chunk<'a>,
+    pub keyframe: State,
+}
+
+impl<'a> NextChunk<'a> {
+    pub fn decode(chunk: &'a Chunk<'a>) -> Result<NextChunk<'a>> {
+        let keyframe = chunk.keyframe()?;
+        Ok(NextChunk { chunk, keyframe })
+    }
+}
+
+/// This checks any chunk of one log. All threads share it.
+pub(super) struct ChunkChecker<'a> {
+    expectations: &'a Expectations<'a>,
+    starts: StartChecker<'a>,
+    checks: &'a Checks,
+}
+
+impl<'a> ChunkChecker<'a> {
+    pub fn new(log: &'a Log, expectations: &'a Expectations<'a>, checks: &'a Checks) -> ChunkChecker<'a> {
+        ChunkChecker {
+            expectations,
+            starts: StartChecker::new(log, checks.tolerance),
+            checks,
+        }
+    }
+
+    /// Checks all that a chunk holds, and that the next chunk may follow it.
+    pub fn check(&self, chunk: &Chunk, keyframe: State, next: Option<&NextChunk>) -> Result<ChunkFinding> {
+        let last_state = chunk.last_state()?;
+        let mut finding = ChunkFinding {
+            is_partial: is_partial(chunk, last_state.as_ref()),
+            ..ChunkFinding::default()
+        };
+        self.check_beginning(chunk, &keyframe, &mut finding)?;
+
+        let mut replay = ChunkReplay::new(chunk.clone(), keyframe, StateSource::Both)?;
+        if !chunk.log().header.full_detail {
+            replay = replay.without_messages();
+        }
+        if !replay.events().starts_from(replay.engine().state()) {
+            finding.add_flaw(Flaw::Energies {
+                game: chunk.game(),
+                tick: chunk.ticks().start,
+            });
+        }
+        check_ticks(&mut replay, self.checks, &mut finding)?;
+
+        let mut end_state = last_state.as_ref();
+        if let Some(next) = next {
+            let joined = self
+                .expectations
+                .check_join(chunk, last_state.as_ref(), next.chunk, &next.keyframe);
+            if let Err(flaw) = joined {
+                finding.add_flaw(flaw);
+            }
+            if chunk.leads_to(next.chunk) {
+                end_state = Some(&next.keyframe);
+            }
+        }
+        if chunk.fatal_tick().is_none() {
+            check_ending(&replay, end_state, &mut finding);
+        }
+        Ok(finding)
+    }
+
+    /// Makes the checks that come before the first tick is simulated.
+    fn check_beginning(&self, chunk: &Chunk, keyframe: &State, finding: &mut ChunkFinding) -> Result<()> {
+        if let Err(flaw) = self.expectations.check_chunk(chunk, keyframe) {
+            finding.add_flaw(flaw);
+        }
+        if !chunk.opens() {
+            return Ok(());
+        }
+        match self.starts.check(chunk, keyframe)? {
             StartCheck::Seeded => {}
             StartCheck::Unseeded => finding.is_unseeded = true,
-            StartCheck::Wrong(flaw) => finding.note(Err(flaw)),
+            StartCheck::Wrong(flaw) => finding.add_flaw(flaw),
         }
-        if expectations.lacks_start_up(chunk)? {
-            finding.note(Err(Flaw::MissingStartUp { game: chunk.game() }));
+        if self.starts.lacks_start_up(chunk)? {
+            finding.add_flaw(Flaw::MissingStartUp { game: chunk.game() });
         }
+        Ok(())
     }
-    let mut replay = ChunkReplay::new(chunk.clone(), keyframe, StateSource::Both)?;
-    if !chunk.log().header.full_detail {
-        replay = replay.without_messages();
-    }
-    if !replay.events().starts_from(replay.engine().state()) {
-        finding.note(Err(Flaw::Energies {
-            game: chunk.game(),
-            tick: chunk.ticks().start,
-        }));
-    }
-    let starts_late = chunk.opens() && chunk.ticks().start > 0;
-    finding.is_partial = starts_late || last_state.as_ref().is_some_and(|last| last.game.phase != Phase::Over);
-
-    check_ticks(&mut replay, checks, &mut finding)?;
-    let mut following = last_state.as_ref();
-    if let Some((next, next_keyframe)) = next {
-        finding.note(expectations.check_join(chunk, last_state.as_ref(), next, next_keyframe));
-        if chunk.leads_to(next) {
-            following = Some(next_keyframe);
-        }
-    }
-    if chunk.fatal_tick().is_none() {
-        check_ending(&replay, following, &mut finding);
-    }
-    Ok(finding)
 }
 
-/// Plays a chunk, and compares each tick's digest, events and details.
-fn check_ticks(replay: &mut ChunkReplay, checks: &Checks, finding: &mut Finding) -> Result<()> {
-    let mut before = checks.invariants.then(|| replay.engine().state().clone());
-    let mut folded = 0;
+/// Whether a chunk opens its game after the start, or closes it before the end.
+fn is_partial(chunk: &Chunk, last_state: Option<&State>) -> bool {
+    let starts_late = chunk.opens() && chunk.ticks().start > 0;
+    let ends_early = last_state.is_some_and(|state| state.game.phase != Phase::Over);
+    starts_late || ends_early
+}
+
+/// Plays a chunk, and compares each tick's digest, events and details. A verification spends its time in this loop.
+fn check_ticks(replay: &mut ChunkReplay, checks: &Checks, finding: &mut ChunkFinding) -> Result<()> {
+    // Only the invariants need the state before each tick, so it is not copied otherwise.
+    let mut state_before = None;
+    if checks.invariants {
+        state_before = Some(replay.engine().state().clone());
+    }
+    let mut folded_digests = 0;
     while let Some(frame) = replay.next_frame()? {
         let engine = frame.engine.expect("every tick is simulated");
-        folded = fold(folded, frame.digest);
-        if let Some(before) = &mut before
-            && finding.breach.is_none()
+        folded_digests = fold(folded_digests, frame.digest);
+        if let Some(state_before) = &mut state_before
+            && finding.violation.is_none()
         {
-            let violation = invariants::check(before, engine).err();
-            finding.breach = violation.map(|it| Breach {
-                game: frame.chunk.game(),
-                tick: frame.tick,
-                detail: it.detail,
-            });
-            before.clone_from(engine.state());
+            if let Err(violation) = invariants::check(state_before, engine) {
+                let at = frame.at();
+                finding.violation = Some(ViolationAt { at, violation });
+            }
+            state_before.clone_from(engine.state());
         }
         if !is_as_recorded(&frame, engine) {
-            finding.departs_at.get_or_insert(frame.tick);
+            finding.add_departure(frame.tick);
             // Invariants are wanted of every tick, and the last of the details is wanted for the ending.
             if !checks.invariants && frame.recorded.is_none() {
                 return Ok(());
@@ -106,22 +165,16 @@ fn check_ticks(replay: &mut ChunkReplay, checks: &Checks, finding: &mut Finding)
     // The tick in which the engine panicked is played too, so that the log reproduces the panic.
     replay.play_fatal_tick()?;
     let chunk = replay.chunk();
-    if folded != chunk.fold() {
-        finding.departs_at.get_or_insert(chunk.ticks().end.saturating_sub(1));
+    if folded_digests != chunk.fold() {
+        finding.add_departure(chunk.ticks().end.saturating_sub(1));
     }
     Ok(())
 }
 
-/// Whether the engine's outcome of a tick is all that the log records of it.
+/// Whether the engine's outcome of a tick agrees with all that the log records of it.
 #[inline]
-fn is_as_recorded(frame: &Frame, engine: &rebattle_engine::Game) -> bool {
-    let has_same_events = frame.events.len() == engine.events().len()
-        && frame
-            .events
-            .iter()
-            .zip(engine.events())
-            .all(|(logged, event)| logged.matches(event));
-    if frame.has_other_digest() || !has_same_events {
+fn is_as_recorded(frame: &Frame, engine: &Game) -> bool {
+    if frame.has_other_digest() || !has_recorded_events(frame, engine) {
         return false;
     }
     let Some(recorded) = frame.recorded else { return true };
@@ -130,31 +183,39 @@ fn is_as_recorded(frame: &Frame, engine: &rebattle_engine::Game) -> bool {
         && robots.all(|robot| recorded.received(robot) == lines_sent_by(engine, robot))
 }
 
-/// Checks that a chunk ends in the state that follows it in the log, if one does, and at the time that it records.
-fn check_ending(replay: &ChunkReplay, following: Option<&State>, finding: &mut Finding) {
+#[inline]
+fn has_recorded_events(frame: &Frame, engine: &Game) -> bool {
+    let mut pairs = frame.events.iter().zip(engine.events());
+    frame.events.len() == engine.events().len() && pairs.all(|(logged, event)| logged.matches(event))
+}
+
+/// Checks that a chunk ends in `end_state`, and at the time that it records.
+///
+/// The end state is the next keyframe or the game's last state. It is `None` if the log has lost that.
+fn check_ending(replay: &ChunkReplay, end_state: Option<&State>, finding: &mut ChunkFinding) {
     let chunk = replay.chunk();
     let game = chunk.game();
     let tick = chunk.ticks().end - 1;
-    if let Some(following) = following {
-        if !are_identical(replay.engine().state(), following) {
-            finding.departs_at.get_or_insert(tick);
+    let simulated = replay.engine().state();
+    let last_detail = replay.recorded_state();
+
+    if let Some(end_state) = end_state {
+        if !are_identical(simulated, end_state) {
+            finding.add_departure(tick);
         }
-        // This holds under any physics, so no tolerance excuses it.
-        if replay
-            .recorded_state()
-            .is_some_and(|detail| !are_identical(detail, following))
-        {
-            finding.note(Err(Flaw::Keyframe { game, tick }));
+        // These two agree under any physics, so no tolerance excuses a difference.
+        if last_detail.is_some_and(|detail| !are_identical(detail, end_state)) {
+            finding.add_flaw(Flaw::Keyframe { game, tick });
         }
     }
-    let simulated = if finding.departs_at.is_none() {
-        Some(replay.engine().state())
-    } else {
-        None
+
+    let progress = match end_state.or(last_detail) {
+        Some(recorded) => &recorded.game,
+        None if finding.departs_at.is_none() => &simulated.game,
+        // An engine that has departed can't vouch for the log's clock.
+        None => return,
     };
-    if let Some(end) = following.or(replay.recorded_state()).or(simulated)
-        && (end.game.tick != tick || end.game.time_us != chunk.time_us(tick))
-    {
-        finding.note(Err(Flaw::Clock { game, tick }));
+    if progress.tick != tick || progress.time_us != chunk.time_us(tick) {
+        finding.add_flaw(Flaw::Clock { game, tick });
     }
 }

@@ -1,10 +1,11 @@
-//! The ways in which a log with good checksums can contradict itself.
+//! This module lists the ways in which a log with good checksums can contradict itself.
 
 use serde::Serialize;
 
-/// Something that no recorder writes, so the log was edited or the recorder has a bug.
+/// A flaw is something that no recorder writes, so the log was edited or the recorder has a bug.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's message shows what its fields are")]
 pub enum Flaw {
     /// The header claims games, arenas or a tournament that a log of its origin can't have.

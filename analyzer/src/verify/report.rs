@@ -1,34 +1,33 @@
-//! What verifying a log found, as values and in words.
+//! This module defines what verifying one log finds. The names of the fields are also those of the JSON.
 
-use std::fmt;
+use rebattle_engine::invariants::Violation;
+use rebattle_log::{GameTick, Log, Origin};
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
 
-use rebattle_engine::PHYSICS_VERSION;
-use rebattle_log::Origin;
-use serde::Serialize;
-
-use super::Flaw;
+use super::flaw::Flaw;
+use super::unmatched::Unmatched;
 use crate::compare::Comparison;
-use crate::escape::line;
 use crate::sequences::SequenceId;
-use crate::words::counted;
 
-/// The outcome for a log, from best to worst.
+/// A verdict is the outcome for a log. Verdicts sort from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     /// Every bit is as recorded.
     Exact,
-    /// It differs, by no more than the tolerance.
+    /// The log differs, by no more than the tolerance.
     WithinTolerance,
-    /// What is left of it is as recorded.
+    /// Part of the log is missing, and what is left is as recorded.
     Damaged,
-    /// It differs, contradicts itself, or breaks an invariant.
+    /// The log differs, contradicts itself, or breaks an invariant.
     Differs,
 }
 
-/// Why a log and this engine differ.
+/// This says why a log and this engine differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Cause {
     /// The log is from another physics version.
     OtherPhysics,
@@ -38,11 +37,12 @@ pub enum Cause {
     ChangedRules,
 }
 
-/// What came of playing a log's commands under other rules.
+/// This says what came of playing a log's commands under other rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum RuleChange {
-    /// They were not tried, because the log departs even under its own.
+    /// The rules were not tried, because the log departs even under its own.
     NotTried,
     /// No state, message or event differs under them.
     NoEffect,
@@ -50,66 +50,89 @@ pub enum RuleChange {
     Differs,
 }
 
-/// A broken invariant.
-#[derive(Clone, Debug, Serialize)]
-pub struct Breach {
-    /// The game.
-    pub game: u32,
-    /// The tick.
-    pub tick: u32,
-    /// What is wrong.
-    pub detail: String,
+/// This is a violation of one of the engine's invariants, with its place in a log.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ViolationAt {
+    /// The invariant was broken on this tick.
+    pub at: GameTick,
+    /// This says what is wrong.
+    pub violation: Violation,
 }
 
-/// What verifying one log found.
+/// Writes the game, the tick, and the violation as a sentence.
+impl Serialize for ViolationAt {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_struct("ViolationAt", 3)?;
+        object.serialize_field("game", &self.at.game)?;
+        object.serialize_field("tick", &self.at.tick)?;
+        object.serialize_field("detail", &self.violation.to_string())?;
+        object.end()
+    }
+}
+
+/// A report holds all that verifying one log found.
 #[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct Report {
-    /// The log's file.
+    /// The log was read from this file.
     pub path: String,
-    /// The version of the program that wrote it.
+    /// This version of the program wrote the log.
     pub program_version: String,
-    /// Its physics version.
+    /// The log was played under this physics version.
     pub physics_version: u32,
-    /// Where it says that it comes from.
+    /// The log says that it comes from here.
     pub origin: Origin,
     /// Whether its run was stopped before its last game was over.
     pub stopped_early: bool,
-    /// How many games were checked.
+    /// This many games were checked.
     pub games: u64,
-    /// How many ticks, not counting each game's tick 0.
+    /// This many ticks were checked, not counting each game's tick 0.
     pub ticks: u64,
-    /// How many games are recorded only in part.
+    /// This many games are recorded only in part.
     pub games_partial: u64,
-    /// How many games have a start that the seed did not deal, as a scenario's has.
+    /// This many games have a start that the seed did not deal, as a scenario's has.
     pub games_unseeded: u64,
-    /// How many games depart.
+    /// This many games depart.
     pub games_departing: u64,
-    /// Why, if any does.
+    /// If any game departs, this says why.
     pub cause: Option<Cause>,
-    /// The rules and fields that only the log, or only this program, has.
-    pub unmatched: Vec<String>,
-    /// How it departs.
+    /// Only the log, or only this program, has these rules and fields.
+    pub unmatched: Vec<Unmatched>,
+    /// This says how the log departs.
     pub comparison: Option<Comparison>,
-    /// Whether all its errors are within the tolerance.
+    /// Whether the log departs, but all its errors are within the tolerance.
     pub tolerated: bool,
-    /// The first way in which it contradicts itself.
+    /// This is the first way in which the log contradicts itself.
     pub flaw: Option<Flaw>,
-    /// What came of changing the rules, if that was asked for.
+    /// This is what came of changing the rules, if that was asked for.
     pub changed_rules: Option<RuleChange>,
-    /// The first broken invariant.
-    pub invariant: Option<Breach>,
-    /// What is missing from the file, if anything.
+    /// This is the first broken invariant.
+    pub invariant: Option<ViolationAt>,
+    /// If anything is missing from the file, this says what.
     pub damage: Option<String>,
-    /// Its tournament and sequence.
+    /// A tournament's log is this sequence of it.
     #[serde(skip)]
     pub sequence: Option<SequenceId>,
 }
 
 impl Report {
-    /// Its outcome.
+    /// Begins a report with what the header says.
+    pub(super) fn about(log: &Log) -> Report {
+        let header = &log.header;
+        Report {
+            path: log.path().display().to_string(),
+            program_version: header.program_version.clone(),
+            physics_version: header.physics_version,
+            origin: header.origin,
+            sequence: SequenceId::of(header),
+            ..Report::default()
+        }
+    }
+
+    /// Returns the worst that is true of the log.
     pub fn verdict(&self) -> Verdict {
-        let departs = self.cause.is_some() && !self.tolerated;
-        if departs || self.flaw.is_some() || self.invariant.is_some() {
+        if self.departs_beyond_tolerance() || self.flaw.is_some() || self.invariant.is_some() {
             Verdict::Differs
         } else if self.damage.is_some() {
             Verdict::Damaged
@@ -119,72 +142,13 @@ impl Report {
             Verdict::Exact
         }
     }
-}
 
-impl fmt::Display for Report {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let verdict = match self.verdict() {
-            Verdict::Exact => "exact",
-            Verdict::WithinTolerance => "within the tolerance",
-            Verdict::Damaged if self.games == 0 => "nothing is left to check",
-            Verdict::Damaged => "incomplete; what is left verifies",
-            Verdict::Differs if self.cause.is_some() && !self.tolerated => "DIFFERS",
-            Verdict::Differs if self.flaw.is_some() => "CONTRADICTS ITSELF",
-            Verdict::Differs => "BREAKS AN INVARIANT",
-        };
-        writeln!(
-            f,
-            "{}: {verdict} ({}, {})",
-            line(&self.path),
-            counted(self.games, "game"),
-            counted(self.ticks, "tick")
-        )?;
-        self.damage
-            .iter()
-            .try_for_each(|damage| writeln!(f, "  the file is {damage}"))?;
-        if let Some(flaw) = &self.flaw {
-            writeln!(f, "  {}", line(&flaw.to_string()))?;
-        }
-        if let Some(Breach { game, tick, detail }) = &self.invariant {
-            writeln!(f, "  invariant broken in game {game} at tick {tick}: {detail}")?;
-        }
-        let (Some(cause), Some(comparison)) = (self.cause, &self.comparison) else {
-            return Ok(());
-        };
-        let (writer, theirs) = (
-            format!("rebattle {}", line(&self.program_version)),
-            self.physics_version,
-        );
-        match cause {
-            Cause::ChangedRules => {
-                writeln!(
-                    f,
-                    "  cause: the changed rules; both sides are simulated from the log's commands"
-                )
-            }
-            Cause::OtherPhysics => writeln!(
-                f,
-                "  cause: another physics version: {writer} wrote it with version {theirs}, and this is version {PHYSICS_VERSION}"
-            ),
-            Cause::SamePhysics => writeln!(
-                f,
-                "  cause: {writer} wrote it with the same physics version, {theirs}, so the log was edited, or the change is unannounced or the engine is not deterministic"
-            ),
-        }?;
-        match self.changed_rules {
-            Some(RuleChange::NotTried) => writeln!(
-                f,
-                "  the changed rules were not tried, because the log departs even under its own"
-            )?,
-            Some(RuleChange::NoEffect) => writeln!(f, "  the changed rules were tried, and alter nothing in this log")?,
-            Some(RuleChange::Differs) | None => {}
-        }
-        self.unmatched
-            .iter()
-            .try_for_each(|name| writeln!(f, "  {}", line(name)))?;
-        if self.games_departing > 1 {
-            writeln!(f, "  {} depart", counted(self.games_departing, "game"))?;
-        }
-        comparison.fmt(f)
+    /// Whether any game departs, by however little.
+    pub fn departs(&self) -> bool {
+        self.cause.is_some()
+    }
+
+    pub(super) fn departs_beyond_tolerance(&self) -> bool {
+        self.departs() && !self.tolerated
     }
 }

@@ -1,112 +1,112 @@
-//! What verifying many logs came to.
+//! This module adds up the reports of many logs, and judges them as a whole.
 
 use std::collections::BTreeMap;
-use std::fmt;
+use std::path::{Path, PathBuf};
 
 use rebattle_log::{Origin, Provenance};
 
-use super::{Report, Verdict};
+use super::report::{Report, Verdict};
 use crate::sequences::SequenceCoverage;
-use crate::words::counted;
 
-/// The totals of some logs' reports.
+/// A summary holds the totals of some logs' reports.
 #[derive(Debug, Default)]
+#[non_exhaustive]
 pub struct Summary {
-    /// How many logs could be read.
+    /// This many logs could be read.
     pub logs: u64,
-    /// How many games they have.
+    /// Those logs have this many games.
     pub games: u64,
-    /// How many ticks those have.
+    /// Those games have this many ticks.
     pub ticks: u64,
-    /// How many files could not be read.
+    /// This many files could not be read.
     pub unreadable: u64,
-    /// Which sequences of which tournaments were among the logs.
-    pub sequences: SequenceCoverage,
-    verdicts: BTreeMap<Verdict, u64>,
-    origins: BTreeMap<Origin, u64>,
-    stopped_early: u64,
-    /// These two count only in logs that don't record their origin. In others, the origin already says as much.
-    games_unseeded: u64,
-    games_partial: u64,
+    /// This is the first file in which a game departs.
+    pub first_departing: Option<PathBuf>,
+    pub(super) logs_by_verdict: BTreeMap<Verdict, u64>,
+    pub(super) logs_by_origin: BTreeMap<Origin, u64>,
+    pub(super) logs_stopped_early: u64,
+    /// This counts only in logs that don't record their origin. In others, the origin already says as much.
+    pub(super) games_unseeded: u64,
+    /// This too counts only in logs that don't record their origin.
+    pub(super) games_partial: u64,
+    sequences: SequenceCoverage,
+    expects_whole_tournaments: bool,
 }
 
 impl Summary {
-    /// Counts one more log.
-    pub fn add(&mut self, report: &Report) {
+    /// Begins the summary of the files and folders that a user named.
+    pub fn for_paths(paths: &[PathBuf]) -> Summary {
+        Summary {
+            // A log that is named on its own is not expected to bring its tournament along.
+            expects_whole_tournaments: paths.iter().any(|path| path.is_dir()),
+            ..Summary::default()
+        }
+    }
+
+    /// Counts the log in one more file.
+    pub fn add(&mut self, file: &Path, report: &Report) {
         self.logs += 1;
         self.games += report.games;
         self.ticks += report.ticks;
         self.sequences.admit(report.sequence);
-        *self.verdicts.entry(report.verdict()).or_default() += 1;
-        *self.origins.entry(report.origin).or_default() += 1;
-        self.stopped_early += u64::from(report.stopped_early);
+        *self.logs_by_verdict.entry(report.verdict()).or_default() += 1;
+        *self.logs_by_origin.entry(report.origin).or_default() += 1;
+        if report.stopped_early {
+            self.logs_stopped_early += 1;
+        }
         if report.origin.kind == Provenance::Unrecorded {
             self.games_unseeded += report.games_unseeded;
             self.games_partial += report.games_partial;
         }
+        if report.departs() && self.first_departing.is_none() {
+            self.first_departing = Some(file.to_owned());
+        }
     }
 
-    /// Says where the logs come from, and what keeps any of them from being a whole run.
-    fn origins_in_words(&self) -> String {
-        let of_how_many = |count: u64| {
-            if self.logs > 1 {
-                format!(" ({})", counted(count, "log"))
-            } else {
-                String::new()
-            }
-        };
-        let mut parts = Vec::new();
-        for (origin, &count) in &self.origins {
-            parts.push(format!("{origin}{}", of_how_many(count)));
-        }
-        if self.stopped_early > 0 {
-            parts.push(format!("stopped early{}", of_how_many(self.stopped_early)));
-        }
-        if self.games_unseeded > 0 {
-            parts.push(format!(
-                "{} with a start that the seed did not deal",
-                counted(self.games_unseeded, "game")
-            ));
-        }
-        if self.games_partial > 0 {
-            parts.push(format!("{} only in part", counted(self.games_partial, "game")));
-        }
-        parts.join("; ")
+    /// Counts a file that could not be verified.
+    pub fn add_unreadable(&mut self) {
+        self.unreadable += 1;
     }
 
-    fn verdicts_in_words(&self) -> String {
-        let has_conflicts = !self.sequences.conflicts().is_empty();
-        if self.unreadable == 0 && !has_conflicts && self.verdicts.keys().eq([&Verdict::Exact]) {
-            return "all exact".into();
+    /// Returns the worst that is true of the logs that could be read. Together they differ if their sequences
+    /// contradict each other, and they are damaged if a sequence is missing.
+    pub fn verdict(&self) -> Verdict {
+        let worst_log = self.logs_by_verdict.keys().copied().max().unwrap_or(Verdict::Exact);
+        if !self.conflicting_sequences().is_empty() {
+            Verdict::Differs
+        } else if !self.missing_sequences().is_empty() {
+            worst_log.max(Verdict::Damaged)
+        } else {
+            worst_log
         }
-        let mut parts = Vec::new();
-        for (verdict, count) in &self.verdicts {
-            let name = match verdict {
-                Verdict::Exact => "exact",
-                Verdict::WithinTolerance => "within the tolerance",
-                Verdict::Damaged => "damaged or unfinished",
-                Verdict::Differs => "differing",
-            };
-            parts.push(format!("{count} {name}"));
-        }
-        if self.unreadable > 0 {
-            parts.push(format!("{} unreadable", self.unreadable));
-        }
-        if has_conflicts {
-            parts.push("but sequences contradict each other".into());
-        }
-        parts.join(", ")
     }
-}
 
-impl fmt::Display for Summary {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if self.logs > 0 {
-            writeln!(f, "origin: {}", self.origins_in_words())?;
+    /// Whether every file could be read, nothing is missing, and nothing differs by more than the tolerance.
+    pub fn passes(&self) -> bool {
+        self.unreadable == 0 && self.verdict() <= Verdict::WithinTolerance
+    }
+
+    /// Returns a sentence for each way in which the logs are not exactly the sequences of their tournaments.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = self.missing_sequences();
+        warnings.extend(self.repeated_sequences());
+        warnings.extend(self.conflicting_sequences());
+        warnings
+    }
+
+    pub(super) fn missing_sequences(&self) -> Vec<String> {
+        if self.expects_whole_tournaments {
+            self.sequences.missing()
+        } else {
+            Vec::new()
         }
-        let logs = counted(self.logs, "log");
-        let games = counted(self.games, "game");
-        let ticks = counted(self.ticks, "tick");
-        writeln!(f, "checked {logs}, {games}, {ticks}: {}", self.verdicts_in_words())
+    }
+
+    pub(super) fn repeated_sequences(&self) -> Vec<String> {
+        self.sequences.repeated()
+    }
+
+    pub(super) fn conflicting_sequences(&self) -> Vec<String> {
+        self.sequences.conflicts()
     }
 }
