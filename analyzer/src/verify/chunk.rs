@@ -70,11 +70,7 @@ impl<'a> ChunkChecker<'a> {
 
     /// Checks all that a chunk holds, and that the next chunk may follow it.
     pub fn check(&self, chunk: &Chunk, keyframe: State, next: Option<&NextChunk>) -> Result<ChunkFinding> {
-        let last_state = chunk.last_state()?;
-        let mut finding = ChunkFinding {
-            is_partial: is_partial(chunk, last_state.as_ref()),
-            ..ChunkFinding::default()
-        };
+        let mut finding = ChunkFinding::default();
         self.check_beginning(chunk, &keyframe, &mut finding)?;
 
         let mut replay = ChunkReplay::new(chunk.clone(), keyframe, StateSource::Both)?;
@@ -87,6 +83,8 @@ impl<'a> ChunkChecker<'a> {
                 tick: chunk.ticks().start,
             });
         }
+        let last_state = chunk.last_state()?;
+        finding.is_partial = is_partial(chunk, last_state.as_ref());
         check_ticks(&mut replay, self.checks, &mut finding)?;
 
         let mut end_state = last_state.as_ref();
