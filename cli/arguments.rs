@@ -1,8 +1,9 @@
-//! The options that several subcommands share.
+//! These are the options that several subcommands share. The doc comments on their fields are the text of `--help`.
 
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
+use rebattle_analyzer::cut;
 use rebattle_engine::{BUILTIN_ARENAS, Rules};
 use rebattle_host::Hosting;
 use rebattle_log::{Selection, Span};
@@ -12,12 +13,15 @@ use rebattle_recorder::{Destination, Entrant, FileFormat, Replace, Setup, Starts
 use crate::error::{Error, Result};
 use crate::writing::outputs_reading;
 
-pub fn key_and_value(text: &str) -> Result<(String, String), String> {
-    text.split_once('=')
-        .map(|(key, value)| (key.trim().into(), value.trim().into()))
-        .ok_or("expected KEY=VALUE, such as timeout=60".into())
+/// Parses the `KEY=VALUE` of `--set`, into the pair that `verify::Checks` takes.
+pub fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
+    match text.split_once('=') {
+        Some((key, value)) => Ok((key.trim().to_owned(), value.trim().to_owned())),
+        None => Err("expected KEY=VALUE, such as timeout=60"),
+    }
 }
 
+/// These options change the rules.
 #[derive(Args, Default)]
 pub struct RuleArguments {
     /// A file of rules: TOML, or an option file of the original
@@ -32,6 +36,7 @@ pub struct RuleArguments {
 }
 
 impl RuleArguments {
+    /// Applies the file, then each `--set`, and then the debug level, so that the later ones win.
     pub fn apply(&self, options: &mut Options) -> Result<()> {
         if let Some(file) = &self.rules {
             options.read(file)?;
@@ -41,10 +46,13 @@ impl RuleArguments {
                 .set(key, value)
                 .map_err(|problem| Error::usage(format!("--set {key}={value}: {problem}")))?;
         }
-        options.rules.debug_level = self.debug_level.unwrap_or(options.rules.debug_level);
+        if let Some(level) = self.debug_level {
+            options.rules.debug_level = level;
+        }
         Ok(())
     }
 
+    /// Returns the options that come of applying these arguments over some rules.
     pub fn over(&self, rules: Rules) -> Result<Options> {
         let mut options = Options {
             rules,
@@ -55,6 +63,7 @@ impl RuleArguments {
     }
 }
 
+/// These are the values of `--clock`.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Clock {
     /// Each tick goes ahead as soon as every robot has answered
@@ -63,6 +72,16 @@ pub enum Clock {
     Realtime,
 }
 
+impl From<Clock> for rebattle_host::Clock {
+    fn from(clock: Clock) -> rebattle_host::Clock {
+        match clock {
+            Clock::Lockstep => rebattle_host::Clock::Lockstep,
+            Clock::Realtime => rebattle_host::Clock::Realtime,
+        }
+    }
+}
+
+/// These are the values of `--detail`.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Detail {
     /// Commands, events and digests
@@ -71,6 +90,16 @@ pub enum Detail {
     Full,
 }
 
+impl From<Detail> for cut::Detail {
+    fn from(detail: Detail) -> cut::Detail {
+        match detail {
+            Detail::Compact => cut::Detail::Compact,
+            Detail::Full => cut::Detail::Full,
+        }
+    }
+}
+
+/// These options say how games are played and recorded.
 #[derive(Args, Default)]
 pub struct PlayArguments {
     /// ring, yard, pillars, stadium, citadel, coast, or a file; repeat it to cycle through several [default: ring]
@@ -99,6 +128,7 @@ pub struct PlayArguments {
 }
 
 impl PlayArguments {
+    /// Returns where the start layouts come from.
     pub fn starts(&self) -> StartsChoice {
         match &self.starts {
             None => StartsChoice::Own,
@@ -107,54 +137,63 @@ impl PlayArguments {
         }
     }
 
-    /// The arenas that are named, or else the default one.
+    /// Finds the arenas that are named, or else the default one.
     pub fn venues(&self, options: &Options) -> Result<Vec<Venue>> {
-        let default = [format!("{BUILTIN_PREFIX}{}", BUILTIN_ARENAS[0].name)];
-        let names = if self.arena.is_empty() {
-            &default[..]
-        } else {
-            &self.arena
-        };
-        Ok(names
-            .iter()
-            .map(|name| Venue::find(name, &options.arena_path, &options.rules, &self.starts()))
-            .collect::<Result<_, _>>()?)
+        if self.arena.is_empty() {
+            // The prefix keeps a file of the same name from being taken for the default.
+            let default_arena = format!("{BUILTIN_PREFIX}{}", BUILTIN_ARENAS[0].name);
+            return Ok(vec![self.venue(&default_arena, options)?]);
+        }
+        self.arena.iter().map(|name| self.venue(name, options)).collect()
     }
 
-    /// `seed` and `games` are used where the options don't say.
-    pub fn setup(&self, options: &Options, venues: Vec<Venue>, seed: Option<u64>, games: Option<u32>) -> Result<Setup> {
-        let seed = self
-            .seed
-            .or(seed)
-            .map_or_else(|| getrandom::u32().map(u64::from), Ok)
-            .map_err(|error| Error::usage(format!("can't draw a seed: {error}")))?;
-        let clock = if self.clock == Some(Clock::Realtime) {
-            rebattle_host::Clock::Realtime
-        } else {
-            rebattle_host::Clock::Lockstep
+    fn venue(&self, name: &str, options: &Options) -> Result<Venue> {
+        Ok(Venue::find(name, &options.arena_path, &options.rules, &self.starts())?)
+    }
+
+    /// Returns the setup that the arguments ask for. The defaults are used where the arguments don't say.
+    pub fn setup(
+        &self,
+        options: &Options,
+        venues: Vec<Venue>,
+        default_seed: Option<u64>,
+        default_games: Option<u32>,
+    ) -> Result<Setup> {
+        let seed = match self.seed.or(default_seed) {
+            Some(seed) => seed,
+            None => draw_seed()?,
         };
-        let setup = Setup::new(venues, options.rules.clone(), seed);
-        let hosting = Hosting {
-            clock,
+        let mut setup = Setup::new(venues, options.rules.clone(), seed);
+        if let Some(games) = self.games.or(default_games) {
+            setup.games = games;
+        }
+        setup.hosting = Hosting {
+            clock: self.clock.unwrap_or(Clock::Lockstep).into(),
             competition: self.competition,
             unlimited: false,
         };
-        Ok(Setup {
-            games: self.games.or(games).unwrap_or(setup.games),
-            hosting,
-            full_detail: self.detail == Some(Detail::Full),
-            ..setup
-        })
+        setup.full_detail = self.detail == Some(Detail::Full);
+        Ok(setup)
     }
 }
 
-pub fn entrants(robots: &[String], options: &Options) -> Result<Vec<Entrant>> {
-    Ok(robots
-        .iter()
-        .map(|robot| Entrant::find(robot, &options.robot_path))
-        .collect::<Result<_, _>>()?)
+fn draw_seed() -> Result<u64> {
+    match getrandom::u32() {
+        Ok(seed) => Ok(u64::from(seed)),
+        Err(cause) => Err(Error::usage(format!("can't draw a seed: {cause}"))),
+    }
 }
 
+/// Finds the robots that the command line names.
+pub fn entrants(robots: &[String], options: &Options) -> Result<Vec<Entrant>> {
+    let mut entrants = Vec::new();
+    for robot in robots {
+        entrants.push(Entrant::find(robot, &options.robot_path)?);
+    }
+    Ok(entrants)
+}
+
+/// These options choose a part of a log.
 #[derive(Args, Default)]
 pub struct PartArguments {
     /// Only this game, counted from 1
@@ -166,14 +205,24 @@ pub struct PartArguments {
 }
 
 impl PartArguments {
+    /// Returns the chosen part, which is the whole log if neither option is given.
     pub fn selection(&self) -> Selection {
         Selection {
             game: self.game,
             span: self.ticks.unwrap_or_default(),
         }
     }
+
+    /// Returns the chosen part, or nothing if neither option is given.
+    pub fn selection_if_given(&self) -> Option<Selection> {
+        if self.game.is_none() && self.ticks.is_none() {
+            return None;
+        }
+        Some(self.selection())
+    }
 }
 
+/// These options name the one file that a subcommand writes.
 #[derive(Args)]
 pub struct OutputArguments {
     /// The file to write
@@ -185,12 +234,14 @@ pub struct OutputArguments {
 }
 
 impl OutputArguments {
-    /// Claims it for a subcommand that reads these files, and writes no other.
+    /// Claims the file for a subcommand that reads these inputs, and writes no other.
     pub fn claim(&self, format: FileFormat, inputs: &[PathBuf]) -> Result<Destination> {
-        Ok(outputs_reading(inputs)?.claim(&self.output, format, Replace::if_forced(self.force))?)
+        let mut outputs = outputs_reading(inputs)?;
+        Ok(outputs.claim(&self.output, format, Replace::if_forced(self.force))?)
     }
 }
 
+/// This option is for the subcommands that work in parallel.
 #[derive(Args, Default)]
 pub struct Jobs {
     /// How many threads work at once [default: all cores]
@@ -201,11 +252,11 @@ pub struct Jobs {
 impl Jobs {
     /// Gives rayon that many threads. This one is among them, as allocating is quicker in a process with no other.
     pub fn start(&self) -> Result<()> {
-        let threads = rayon::ThreadPoolBuilder::new()
-            .num_threads(self.jobs.unwrap_or(0).into())
-            .use_current_thread();
-        threads
-            .build_global()
-            .map_err(|error| Error::usage(format!("can't start the threads: {error}")))
+        let mut pool = rayon::ThreadPoolBuilder::new().use_current_thread();
+        if let Some(jobs) = self.jobs {
+            pool = pool.num_threads(usize::from(jobs));
+        }
+        pool.build_global()
+            .map_err(|cause| Error::usage(format!("can't start the threads: {cause}")))
     }
 }

@@ -1,4 +1,4 @@
-//! Exit statuses, all in one place.
+//! This module decides every exit status, and reports the errors and the damage that lead to one.
 
 use std::io::ErrorKind;
 use std::path::Path;
@@ -6,39 +6,54 @@ use std::process::ExitCode;
 
 use rebattle_analyzer::stats::Coverage;
 use rebattle_analyzer::verify::Verdict;
-use rebattle_log::Damage;
+use rebattle_log::{Damage, Error as LogError};
+use signal_hook::consts::SIGPIPE;
 
 use crate::error::Error;
 use crate::terminal::{say, warn};
 
-/// How a command ended. Of several, the greatest counts.
+/// This says how a subcommand ended. Of several, the greatest counts, so the variants are in order of seriousness and
+/// not of their exit codes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
+    /// All went well.
     Fine,
+    /// A log is damaged or unfinished.
     Damaged,
+    /// Two things that should agree don't.
     Differs,
+    /// The usage is wrong, or an input can't be read.
     Unusable,
-    /// Ended by this signal, which shells report as 128 more.
+    /// This signal ended the work. Shells report it as 128 more.
     Signalled(u8),
 }
 
 impl Status {
-    /// Reports an error.
+    /// Reports an error, and returns its status.
     pub fn of_error(error: Error) -> Status {
-        match &error {
-            Error::Output(cause) if cause.kind() == ErrorKind::BrokenPipe => {
-                return Status::Signalled(signal_hook::consts::SIGPIPE as u8);
-            }
-            _ => say(&format!("error: {error}")),
+        // Like other programs, this one ends without a word when its reader has gone away.
+        if let Error::Output(cause) = &error
+            && cause.kind() == ErrorKind::BrokenPipe
+        {
+            return Status::Signalled(SIGPIPE as u8);
         }
+        say(&format!("error: {error}"));
         match error {
-            Error::Log(rebattle_log::Error::Departs { .. }) => Status::Differs,
-            Error::Log(rebattle_log::Error::Lost { .. }) => Status::Damaged,
+            Error::Log(LogError::Departs { .. }) => Status::Differs,
+            Error::Log(LogError::Lost { .. }) => Status::Damaged,
             _ => Status::Unusable,
         }
     }
 
-    /// Reports what is missing from a log, if anything is.
+    /// Reports the error of a step that the subcommand goes on from, if there was one, and returns the step's status.
+    pub fn of_outcome<T>(outcome: Result<T, Error>) -> Status {
+        match outcome {
+            Ok(_) => Status::Fine,
+            Err(error) => Status::of_error(error),
+        }
+    }
+
+    /// Reports what is missing from a log, if anything is, and returns its status.
     pub fn of_damage(path: &Path, damage: &Damage) -> Status {
         if damage.is_none() {
             return Status::Fine;
@@ -47,13 +62,14 @@ impl Status {
         Status::Damaged
     }
 
-    /// Reports what is missing from many logs.
+    /// Reports what is missing from many logs, and returns their status.
     pub fn of_coverage(coverage: &Coverage) -> Status {
-        coverage
-            .remarks
-            .iter()
-            .chain(&coverage.losses)
-            .for_each(|text| warn(text));
+        for remark in &coverage.remarks {
+            warn(remark);
+        }
+        for loss in &coverage.losses {
+            warn(loss);
+        }
         if coverage.losses.is_empty() {
             Status::Fine
         } else {
@@ -74,12 +90,13 @@ impl From<Verdict> for Status {
 
 impl From<Status> for ExitCode {
     fn from(status: Status) -> ExitCode {
-        ExitCode::from(match status {
+        let code = match status {
             Status::Fine => 0,
             Status::Differs => 1,
             Status::Unusable => 2,
             Status::Damaged => 3,
             Status::Signalled(signal) => 128 + signal,
-        })
+        };
+        ExitCode::from(code)
     }
 }

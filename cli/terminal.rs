@@ -1,30 +1,37 @@
-//! Standard error and progress.
+//! This module writes to standard error: remarks, warnings and progress.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rebattle_analyzer::escape;
 
-/// Writes a line to standard error. There is nowhere to report that this failed.
+/// Writes a line to standard error.
 pub fn say(text: &str) {
-    _ = writeln!(std::io::stderr(), "{}", escape::lines(text));
+    // There is nowhere to report that this failed.
+    writeln!(io::stderr(), "{}", escape::lines(text)).ok();
 }
 
+/// Writes a warning to standard error, on one line.
 pub fn warn(text: &str) {
     say(&format!("warning: {}", escape::line(text)));
 }
 
-/// A path as it is safe to print, and to paste into a shell.
+/// Returns a path in a form that is safe to print, and to paste into a shell.
 pub fn shown(path: &Path) -> String {
-    let text = escape::line(&path.to_string_lossy()).into_owned();
-    shlex::try_quote(&text).map_or(text.clone(), Into::into)
+    let text = path.to_string_lossy();
+    let escaped = escape::line(&text);
+    match shlex::try_quote(&escaped) {
+        Ok(quoted) => quoted.into_owned(),
+        Err(_) => escaped.to_string(),
+    }
 }
 
-/// A bar on standard error, if that is a terminal.
+/// Makes a bar that is drawn on standard error, if that is a terminal, and is cleared when it is dropped.
 pub fn progress_bar(length: u64, unit: &str) -> ProgressBar {
-    let style = ProgressStyle::with_template(&format!("{{bar:40}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left"));
+    let template = format!("{{bar:40}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left");
+    let style = ProgressStyle::with_template(&template).expect("the template is valid");
     ProgressBar::new(length)
-        .with_style(style.expect("the template is valid"))
+        .with_style(style)
         .with_finish(ProgressFinish::AndClear)
 }

@@ -1,80 +1,95 @@
-//! Keeping strangers' text as text, in a terminal, a spreadsheet and JSON.
+//! This module keeps strangers' text as text, in a terminal, a spreadsheet and JSON.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
 
 use serde::Serialize;
+use serde_json::Value;
+use serde_json::ser::{Formatter, Serializer};
 
-/// Control characters, those that reorder the text around them, and those that XML forbids.
-fn is_unsafe(character: char) -> bool {
-    character.is_control()
-        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-}
+/// A spreadsheet takes a cell that begins with one of these for a formula.
+const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
+/// `jq` and JavaScript hold every whole number up to this one exactly.
+const LARGEST_EXACT_WHOLE: u64 = 1 << 53;
+/// This is the one control character of ASCII that JSON lets a string hold as it is.
+const DELETE: u8 = 0x7f;
 
-fn escaped(text: &str, is_kept: fn(char) -> bool) -> Cow<'_, str> {
-    let needs_escape = |character| is_unsafe(character) && !is_kept(character);
-    if !text.contains(needs_escape) {
-        return text.into();
-    }
-    text.chars()
-        .map(|it| {
-            if needs_escape(it) {
-                it.escape_default().to_string()
-            } else {
-                it.to_string()
-            }
-        })
-        .collect()
-}
-
-/// Text for one line of a terminal or a chart, with escape codes spelt out.
+/// Returns text for one line of a terminal or a chart, with escape codes spelt out.
 pub fn line(text: &str) -> Cow<'_, str> {
-    escaped(text, |_| false)
+    spell_out(text, is_unsafe)
 }
 
-/// The same for several lines.
+/// Does the same as [`line`](line()), but keeps newlines and tabs.
 pub fn lines(text: &str) -> Cow<'_, str> {
-    escaped(text, |character| character == '\n' || character == '\t')
+    spell_out(text, |character| {
+        is_unsafe(character) && !matches!(character, '\n' | '\t')
+    })
 }
 
-/// Text for a CSV cell. A leading apostrophe keeps a spreadsheet from taking it for a formula.
+/// Returns text for a CSV cell. A leading apostrophe keeps a spreadsheet from taking it for a formula.
 pub fn cell(text: &str) -> String {
-    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) {
-        "'"
+    if text.trim_start().starts_with(FORMULA_STARTS) {
+        format!("'{}", line(text))
     } else {
-        ""
-    };
-    format!("{guard}{}", line(text))
+        line(text).into_owned()
+    }
 }
 
 /// Writes a value as one line of JSON, which is safe to show in a terminal.
 pub fn json(out: &mut (impl Write + ?Sized), value: &impl Serialize) -> io::Result<()> {
-    struct Escaping;
-
-    impl serde_json::ser::Formatter for Escaping {
-        fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, text: &str) -> io::Result<()> {
-            if text.bytes().all(|byte| byte < 0x7f) {
-                return out.write_all(text.as_bytes());
-            }
-            text.chars().try_for_each(|it| {
-                if is_unsafe(it) {
-                    write!(out, "\\u{:04x}", it as u32)
-                } else {
-                    write!(out, "{it}")
-                }
-            })
-        }
-    }
-
-    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, Escaping))?;
+    let mut serializer = Serializer::with_formatter(&mut *out, EscapingFormatter);
+    value.serialize(&mut serializer)?;
     out.write_all(b"\n")
 }
 
 /// Returns a whole number for JSON: as a string if it is so large that `jq` and JavaScript would round it.
-pub fn json_whole(number: u64) -> serde_json::Value {
-    if number > 1 << 53 {
-        number.to_string().into()
+pub fn json_whole(number: u64) -> Value {
+    if number > LARGEST_EXACT_WHOLE {
+        Value::from(number.to_string())
     } else {
-        number.into()
+        Value::from(number)
+    }
+}
+
+/// Whether this is a control character, one that breaks or reorders the text around it, or one that XML forbids.
+fn is_unsafe(character: char) -> bool {
+    let breaks_or_reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let is_forbidden_in_xml = matches!(character, '\u{fffe}' | '\u{ffff}');
+    character.is_control() || breaks_or_reorders || is_forbidden_in_xml
+}
+
+/// Replaces some characters by their escapes in Rust, such as `\n` and `\u{1b}`.
+fn spell_out(text: &str, needs_escape: impl Fn(char) -> bool) -> Cow<'_, str> {
+    if !text.contains(&needs_escape) {
+        return Cow::Borrowed(text);
+    }
+    let mut escaped = String::new();
+    for character in text.chars() {
+        if needs_escape(character) {
+            escaped.extend(character.escape_default());
+        } else {
+            escaped.push(character);
+        }
+    }
+    Cow::Owned(escaped)
+}
+
+/// This formatter writes compact JSON, and also escapes the unsafe characters that JSON allows.
+struct EscapingFormatter;
+
+impl Formatter for EscapingFormatter {
+    /// Writes a part of a string in which JSON itself needs no escape.
+    fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
+        if fragment.bytes().all(|byte| byte < DELETE) {
+            return out.write_all(fragment.as_bytes());
+        }
+        for character in fragment.chars() {
+            if is_unsafe(character) {
+                write!(out, "\\u{:04x}", u32::from(character))?;
+            } else {
+                write!(out, "{character}")?;
+            }
+        }
+        Ok(())
     }
 }

@@ -49,6 +49,7 @@
 pub mod chart;
 pub mod compare;
 pub mod conversation;
+pub mod convert;
 pub mod corpus;
 pub mod curve;
 pub mod cut;

@@ -1,4 +1,7 @@
+//! `rebattle clip` cuts a part of a log into a log of its own.
+
 use std::path::PathBuf;
+use std::slice;
 
 use rebattle_analyzer::{cut, sources};
 use rebattle_recorder::FileFormat;
@@ -23,11 +26,11 @@ pub struct Clip {
 
 impl Clip {
     pub fn run(self, out: &mut Out) -> Result<Status> {
-        let destination = self.output.claim(FileFormat::Log, std::slice::from_ref(&self.log))?;
+        let destination = self.output.claim(FileFormat::Log, slice::from_ref(&self.log))?;
         let log = sources::open_one(&self.log, None)?;
         let selection = self.part.selection().of_one_game(&log)?;
-        let damage = cut::clip(&log, selection, cut::Detail::of(&log), destination.open_log()?)?.damage;
+        let clipped = cut::clip(&log, selection, cut::Detail::of(&log), destination.open_log()?)?;
         announce(&destination, out)?;
-        Ok(Status::of_damage(&self.log, &damage))
+        Ok(Status::of_damage(&self.log, &clipped.damage))
     }
 }

@@ -1,3 +1,5 @@
+//! `rebattle completions` prints a script that lets a shell complete the command line.
+
 use std::io::Write;
 
 use clap::CommandFactory;

@@ -1,10 +1,11 @@
+//! `rebattle convert` turns a log, a scenario or a text log into the format that the output's name asks for.
+
 use std::path::PathBuf;
 
 use rebattle_analyzer::text_log::Export;
 use rebattle_analyzer::words::counted;
-use rebattle_analyzer::{cut, sources};
-use rebattle_log::Log;
-use rebattle_recorder::{Destination, FileFormat, Scenario};
+use rebattle_analyzer::{convert, cut};
+use rebattle_recorder::{Destination, FileFormat};
 
 use super::Out;
 use crate::arguments::{Detail, OutputArguments, PartArguments};
@@ -31,21 +32,12 @@ pub struct Convert {
 
 impl Convert {
     pub fn run(self, out: &mut Out) -> Result<Status> {
-        let formats = [FileFormat::Log, FileFormat::Toml, FileFormat::TextLog];
-        let Some(format) = formats
-            .into_iter()
-            .find(|format| format.is_named_by(&self.output.output))
-        else {
-            return Err(Error::file(
-                &self.output.output,
-                "expected a name that ends in .rbl, .toml or .log",
-            ));
-        };
+        let format = self.output_format()?;
         if self.detail.is_some() && format != FileFormat::Log {
             return Err(Error::usage("--detail is for an output that ends in .rbl"));
         }
-        let files = self.files()?;
-        let destination = self.output.claim(format, &files)?;
+        let inputs = convert::files_read(&self.input)?;
+        let destination = self.output.claim(format, &inputs)?;
         let status = match format {
             FileFormat::Log => self.write_log(&destination)?,
             FileFormat::Toml => self.write_scenario(&destination)?,
@@ -55,51 +47,37 @@ impl Convert {
         Ok(status)
     }
 
-    /// Lists every file that is read.
-    fn files(&self) -> Result<Vec<PathBuf>> {
-        if FileFormat::Toml.is_named_by(&self.input) {
-            return Ok(Scenario::read(&self.input, |_| Ok(()))?.files);
-        }
-        Ok(sources::find_logs(std::slice::from_ref(&self.input))?)
-    }
-
-    fn log(&self) -> Result<Log> {
-        let [log] = <[Log; 1]>::try_from(sources::open_or_play(&self.input)?)
-            .map_err(|_| Error::file(&self.input, "it holds several sequences, and a log holds one"))?;
-        Ok(log)
+    fn output_format(&self) -> Result<FileFormat> {
+        let path = &self.output.output;
+        [FileFormat::Log, FileFormat::Toml, FileFormat::TextLog]
+            .into_iter()
+            .find(|format| format.is_named_by(path))
+            .ok_or_else(|| Error::file(path, "expected a name that ends in .rbl, .toml or .log"))
     }
 
     fn write_log(&self, destination: &Destination) -> Result<Status> {
-        let log = self.log()?;
-        let output = destination.open_log()?;
-        let full_detail = self
-            .detail
-            .map_or(log.header.full_detail, |detail| detail == Detail::Full);
-        let detail = if full_detail {
-            cut::Detail::Full
-        } else {
-            cut::Detail::Compact
+        let log = convert::open_input(&self.input)?;
+        let detail = match self.detail {
+            Some(detail) => detail.into(),
+            None => cut::Detail::of(&log),
         };
-        let damage = match (self.part.game, self.part.ticks) {
-            // Copying needs no engine, so it recovers a log of any physics version.
-            (None, None) if full_detail == log.header.full_detail => log.recover(output)?,
-            (None, None) => cut::clip(&log, self.part.selection(), detail, output)?.damage,
-            _ => cut::clip(&log, self.part.selection().of_one_game(&log)?, detail, output)?.damage,
-        };
+        let damage = convert::to_log(&log, self.part.selection_if_given(), detail, destination.open_log()?)?;
         Ok(Status::of_damage(&self.input, &damage))
     }
 
     fn write_scenario(&self, destination: &Destination) -> Result<Status> {
-        let (scenario, damage) = cut::scenario_of(&self.log()?, self.part.selection())?;
+        let log = convert::open_input(&self.input)?;
+        let (scenario, damage) = cut::scenario_of(&log, self.part.selection())?;
         destination.write_bytes(scenario.to_toml().as_bytes())?;
         Ok(Status::of_damage(&self.input, &damage))
     }
 
     fn write_text_log(&self, destination: &Destination) -> Result<Status> {
-        let export = Export::of(sources::find_logs(std::slice::from_ref(&self.input))?, 0)?;
+        let export = Export::of_path(&self.input)?;
+        let of_damaged_logs = save(destination, |file| export.write_log(self.part.selection(), file))?;
         let mut status = Status::Fine;
-        for (file, omissions) in save(destination, |text| export.write_log(self.part.selection(), text))? {
-            status = status.max(Status::of_damage(&file, &omissions.damage));
+        for omissions in of_damaged_logs {
+            status = status.max(Status::of_damage(&omissions.path, &omissions.damage));
             if omissions.games_after_a_gap > 0 {
                 let games = counted(omissions.games_after_a_gap, "game");
                 warn(&format!(

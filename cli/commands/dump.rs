@@ -1,8 +1,11 @@
+//! `rebattle dump` prints what a log holds as JSON Lines.
+
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
 use rebattle_analyzer::dump::{Wanted, dump};
 use rebattle_analyzer::sources;
+use rebattle_log::{Damage, Log};
 
 use super::Out;
 use crate::arguments::PartArguments;
@@ -34,23 +37,32 @@ pub struct Dump {
 impl Dump {
     pub fn run(self, out: &mut Out) -> Result<Status> {
         let log = sources::open_one(&self.log, self.sequence)?;
-        let robot = self
-            .robot
-            .map(|robot| sources::find_robot(&log.header, &robot))
-            .transpose()?;
-        let wanted = Wanted {
+        let wanted = self.wanted(&log)?;
+        match dump_and_flush(&log, &wanted, out) {
+            Ok(damage) => Ok(Status::of_damage(&self.log, &damage)),
+            // The reader, such as `head`, has had all that it wanted.
+            Err(Error::Output(cause)) if cause.kind() == ErrorKind::BrokenPipe => Ok(Status::Fine),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn wanted(&self, log: &Log) -> Result<Wanted> {
+        let robot = match &self.robot {
+            Some(name) => Some(sources::find_robot(&log.header, name)?),
+            None => None,
+        };
+        Ok(Wanted {
             selection: self.part.selection(),
             robot,
             messages: self.messages,
             events: self.events,
-        };
-        match dump(&log, &wanted, out)
-            .map_err(Error::from)
-            .and_then(|damage| Ok(out.flush().map(|()| damage)?))
-        {
-            // The reader, such as `head`, has had all that it wanted.
-            Err(Error::Output(cause)) if cause.kind() == ErrorKind::BrokenPipe => Ok(Status::Fine),
-            outcome => Ok(Status::of_damage(&self.log, &outcome?)),
-        }
+        })
     }
+}
+
+/// Prints every line, so that any warning of damage comes after the last of them.
+fn dump_and_flush(log: &Log, wanted: &Wanted, out: &mut Out) -> Result<Damage> {
+    let damage = dump(log, wanted, out)?;
+    out.flush()?;
+    Ok(damage)
 }

@@ -1,3 +1,5 @@
+//! `rebattle robot` makes a built-in robot into a robot program.
+
 use rebattle_engine::text::unknown;
 use rebattle_robots::{BUILTIN_ROBOTS, builtin_robot, serve};
 
@@ -14,10 +16,13 @@ pub struct Robot {
 }
 
 impl Robot {
-    pub fn run(self, _: &mut Out) -> Result<Status> {
-        let make = builtin_robot(&self.name)
-            .ok_or_else(|| Error::usage(unknown("robot", &self.name, BUILTIN_ROBOTS.iter().map(|it| it.name))))?;
-        serve(|seed| make(seed))?;
+    /// Plays until the host ends the sequence. The robot writes to standard output itself, after every turn.
+    pub fn run(self, _out: &mut Out) -> Result<Status> {
+        let Some(make_robot) = builtin_robot(&self.name) else {
+            let known_names = BUILTIN_ROBOTS.iter().map(|robot| robot.name);
+            return Err(Error::usage(unknown("robot", &self.name, known_names)));
+        };
+        serve(|seed| make_robot(seed))?;
         Ok(Status::Fine)
     }
 }

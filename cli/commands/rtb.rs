@@ -1,13 +1,15 @@
-use std::io::Write;
+//! `rebattle rtb` stands in for the original's program: it takes the same flags, and writes the same files.
+
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use rebattle_analyzer::sources;
 use rebattle_analyzer::text_log::{self, Export};
-use rebattle_log::Selection;
+use rebattle_log::{Log, Selection};
 use rebattle_recorder::{Destination, FileFormat, Outputs, Replace, ScratchFolder};
 
 use super::Out;
-use super::tournament::{PreparedTournament, Tournament};
+use super::tournament::Tournament;
 use super::view::{claim_page, write_page};
 use crate::arguments::{PlayArguments, RuleArguments};
 use crate::error::{Error, Result};
@@ -15,6 +17,9 @@ use crate::signals::Interrupt;
 use crate::status::Status;
 use crate::terminal::{say, shown};
 use crate::writing::{outputs_reading, save};
+
+/// The original's debug mode has this debug level, unless another is given.
+const DEBUG_MODE_LEVEL: u32 = 5;
 
 /// Take the original's flags, and write its log, statistics and message files
 #[derive(clap::Args)]
@@ -70,82 +75,45 @@ pub struct Rtb {
     seed: Option<u64>,
 }
 
-/// Where the original's three files go.
-struct Files {
-    log: Option<Destination>,
-    messages: Option<Destination>,
-    statistics: Option<Destination>,
-}
-
-impl Files {
-    /// Writes every file that can be written, so that one failure doesn't cost the others.
-    fn write(&self, export: &Export) -> Status {
-        let write = |destination: &Option<Destination>,
-                     fill: &dyn Fn(&mut dyn Write) -> rebattle_analyzer::Result<()>| {
-            let outcome = destination
-                .as_ref()
-                .map_or(Ok(()), |destination| save(destination, fill));
-            outcome.map_or_else(Status::of_error, |()| Status::Fine)
-        };
-        let log = write(&self.log, &|file| {
-            export.write_log(Selection::default(), file).map(drop)
-        });
-        let messages = write(&self.messages, &|file| export.write_messages(file));
-        let statistics = write(&self.statistics, &|file| export.write_statistics(file));
-        log.max(messages).max(statistics)
-    }
-}
-
 impl Rtb {
     pub fn run(self, out: &mut Out) -> Result<Status> {
-        match (&self.replay, &self.tournament_file) {
-            _ if self.version => writeln!(
-                out,
-                "rebattle {}, playing the game of RealTimeBattle 1.0.9",
-                env!("CARGO_PKG_VERSION")
-            )?,
-            (Some(log), _) => return replay(log, out),
-            (None, file) => return self.play(file.clone().unwrap_or_default()),
+        if self.version {
+            let version = env!("CARGO_PKG_VERSION");
+            writeln!(out, "rebattle {version}, playing the game of RealTimeBattle 1.0.9")?;
+            return Ok(Status::Fine);
         }
-        Ok(Status::Fine)
+        match &self.replay {
+            Some(path) if path == Path::new("-") => replay_standard_input(out),
+            Some(path) => replay_file(path, out),
+            None => self.play(),
+        }
     }
 
-    fn claim_files(&self, outputs: &mut Outputs) -> Result<Files> {
-        let mut claim = |path: &Option<PathBuf>, format| match path {
-            Some(path) if path == Path::new("-") || path == Path::new("STDOUT") => outputs
-                .claim(Path::new("/dev/stdout"), format, Replace::AllButLogs)
-                .map(Some),
-            Some(path) => outputs.claim(path, format, Replace::AllButLogs).map(Some),
-            None => Ok(None),
-        };
-        let log = claim(&self.log_file, FileFormat::TextLog)?;
-        let mut messages = claim(&self.message_file, FileFormat::Text)?;
-        let statistics = claim(&self.statistics_file, FileFormat::Text)?;
-        // The log holds the messages anyway, and could not be read with them after it. The original drops them too.
-        if log.as_ref().is_some_and(Destination::is_standard_output) {
-            messages.take_if(|messages| messages.is_standard_output());
-            if statistics.as_ref().is_some_and(Destination::is_standard_output) {
-                return Err(Error::usage(
-                    "the log could not be read with the statistics after it; give -s a file",
-                ));
-            }
+    /// Plays the tournament into a scratch folder, and makes the original's files of the logs there.
+    fn play(&self) -> Result<Status> {
+        let interrupt = Interrupt::catch()?;
+        let folder = ScratchFolder::new()?;
+        let command = self.tournament_command(folder.path());
+        let (tournament, mut outputs) = command.prepare()?;
+        let files = self.claim_files(&mut outputs)?;
+
+        // Whatever ends play, the sequences that were finished are written.
+        let mut status = Status::of_outcome(command.play(&tournament, &outputs, &interrupt));
+        let finished_logs = rebattle_recorder::Tournament::finished_logs(folder.path())?;
+        if !finished_logs.is_empty() {
+            say(&format!("seed {}", tournament.seed()));
+            let export = Export::of_tournament(&tournament, finished_logs)?;
+            status = status.max(files.write(&export));
         }
-        Ok(Files {
-            log,
-            messages,
-            statistics,
-        })
+        Ok(status.max(interrupt.status()))
     }
 
-    fn play(&self, file: String) -> Result<Status> {
-        let own_options = std::env::home_dir()
-            .map(|home| home.join(".rtbrc"))
-            .filter(|file| file.exists());
-        let debug_level = self.debug_level.or(self.debug_mode.then_some(5));
+    /// Translates the original's flags into those of `rebattle tournament`.
+    fn tournament_command(&self, folder: &Path) -> Tournament {
         let rules = RuleArguments {
-            rules: self.option_file.clone().or(own_options),
+            rules: self.option_file.clone().or_else(home_option_file),
             set: Vec::new(),
-            debug_level,
+            debug_level: self.chosen_debug_level(),
         };
         let play = PlayArguments {
             rules,
@@ -153,54 +121,111 @@ impl Rtb {
             competition: self.competition_mode,
             ..PlayArguments::default()
         };
-        let interrupt = Interrupt::catch()?;
-        let folder = ScratchFolder::new()?;
-        let command = Tournament {
-            field: vec![file],
+        Tournament {
+            field: vec![self.tournament_file.clone().unwrap_or_default()],
             play,
-            output: folder.path().into(),
+            output: folder.to_owned(),
             ..Tournament::default()
-        };
-        let PreparedTournament {
-            tournament,
-            mut outputs,
-        } = command.prepare()?;
-        let files = self.claim_files(&mut outputs)?;
-
-        // Whatever ends play, the sequences that were finished are written.
-        let mut status = command
-            .play(&tournament, &outputs, &interrupt)
-            .map_or_else(Status::of_error, |()| Status::Fine);
-        let finished = rebattle_recorder::Tournament::finished_logs(folder.path())?;
-        if !finished.is_empty() {
-            say(&format!("seed {}", tournament.seed()));
-            status = status.max(files.write(&Export::of(finished, tournament.schedule().robots)?));
         }
-        Ok(status.max(interrupt.status()))
+    }
+
+    fn chosen_debug_level(&self) -> Option<u32> {
+        if self.debug_mode && self.debug_level.is_none() {
+            return Some(DEBUG_MODE_LEVEL);
+        }
+        self.debug_level
+    }
+
+    fn claim_files(&self, outputs: &mut Outputs) -> Result<OriginalFiles> {
+        let log = claim_if_named(outputs, self.log_file.as_deref(), FileFormat::TextLog)?;
+        let mut messages = claim_if_named(outputs, self.message_file.as_deref(), FileFormat::Text)?;
+        let statistics = claim_if_named(outputs, self.statistics_file.as_deref(), FileFormat::Text)?;
+        // The log holds the messages anyway, and could not be read with them after it. The original drops them too.
+        if is_standard_output(&log) && is_standard_output(&messages) {
+            messages = None;
+        }
+        if is_standard_output(&log) && is_standard_output(&statistics) {
+            return Err(Error::usage(
+                "the log could not be read with the statistics after it; give -s a file",
+            ));
+        }
+        Ok(OriginalFiles {
+            log,
+            messages,
+            statistics,
+        })
     }
 }
 
-fn replay(path: &Path, out: &mut Out) -> Result<Status> {
-    let is_standard_input = path == Path::new("-");
-    let logs = if is_standard_input {
-        text_log::from_reader(Path::new("standard input"), std::io::stdin())?
-    } else {
-        sources::open(path)?
+/// Returns `~/.rtbrc`, if there is one.
+fn home_option_file() -> Option<PathBuf> {
+    let home = std::env::home_dir()?;
+    Some(home.join(".rtbrc")).filter(|file| file.exists())
+}
+
+/// Claims the file that a flag names, if the flag was given.
+fn claim_if_named(outputs: &mut Outputs, name: Option<&Path>, format: FileFormat) -> Result<Option<Destination>> {
+    let path = match name {
+        None => return Ok(None),
+        Some(name) if name == Path::new("-") || name == Path::new("STDOUT") => Path::new("/dev/stdout"),
+        Some(name) => name,
     };
-    let stem = if is_standard_input { Path::new("replay") } else { path };
-    let mut outputs = outputs_reading([if is_standard_input {
-        Path::new("/dev/stdin")
-    } else {
-        path
-    }])?;
+    Ok(Some(outputs.claim(path, format, Replace::AllButLogs)?))
+}
+
+fn is_standard_output(destination: &Option<Destination>) -> bool {
+    destination.as_ref().is_some_and(Destination::is_standard_output)
+}
+
+/// This says where each of the original's three files goes, if it is wanted.
+struct OriginalFiles {
+    log: Option<Destination>,
+    messages: Option<Destination>,
+    statistics: Option<Destination>,
+}
+
+impl OriginalFiles {
+    /// Writes every file that can be written, so that one failure doesn't cost the others.
+    fn write(&self, export: &Export) -> Status {
+        let mut status = Status::Fine;
+        if let Some(destination) = &self.log {
+            let outcome = save(destination, |file| export.write_log(Selection::default(), file));
+            status = status.max(Status::of_outcome(outcome));
+        }
+        if let Some(destination) = &self.messages {
+            let outcome = save(destination, |file| export.write_messages(file));
+            status = status.max(Status::of_outcome(outcome));
+        }
+        if let Some(destination) = &self.statistics {
+            let outcome = save(destination, |file| export.write_statistics(file));
+            status = status.max(Status::of_outcome(outcome));
+        }
+        status
+    }
+}
+
+fn replay_standard_input(out: &mut Out) -> Result<Status> {
+    let logs = text_log::from_reader(Path::new("standard input"), io::stdin())?;
+    let mut outputs = outputs_reading(["/dev/stdin"])?;
+    write_pages(&logs, Path::new("replay"), &mut outputs, out)
+}
+
+fn replay_file(path: &Path, out: &mut Out) -> Result<Status> {
+    let logs = sources::open(path)?;
+    let mut outputs = outputs_reading([path])?;
+    write_pages(&logs, path, &mut outputs, out)
+}
+
+/// Writes `STEM.html`, or `STEM.N.html` for each of several sequences. All are claimed before the first is written.
+fn write_pages(logs: &[Log], stem: &Path, outputs: &mut Outputs, out: &mut Out) -> Result<Status> {
     let mut pages = Vec::new();
-    for log in &logs {
+    for log in logs {
         let extension = if logs.len() > 1 {
             format!("{}.html", log.header.sequence)
         } else {
-            "html".into()
+            "html".to_owned()
         };
-        pages.push(claim_page(&mut outputs, &stem.with_added_extension(extension))?);
+        pages.push(claim_page(outputs, &stem.with_added_extension(extension))?);
     }
     let mut status = Status::Fine;
     for (log, page) in logs.iter().zip(&pages) {

@@ -1,13 +1,13 @@
-//! The original's text log, statistics file and message file.
+//! This module reads the original's text log, and writes that log, its statistics file and its message file.
+//!
+//! [`read`] makes a log in memory of each sequence in a text log. An [`Export`] goes the other way, from the logs of
+//! one tournament to the original's three files.
 
-mod contents;
 mod error;
-mod export;
+mod limits;
 mod read;
 mod write;
 
-pub use contents::Contents;
-pub use error::TextLogError;
-pub use export::Export;
+pub use error::{RecordError, TextLogError};
 pub use read::{from_reader, read};
-pub use write::{Omissions, TextLog};
+pub use write::{Contents, Export, Omissions, TextLog};
