@@ -5,13 +5,13 @@ use rebattle_engine::random::{Purpose, Stream};
 use rebattle_log::Header;
 use rebattle_recorder::Output;
 
-use crate::desk::{Desk, ROOT};
 use crate::pieces::{FIRST_CHUNK, Pieces, pack, unpack};
 use crate::readers::{READERS, samples};
+use crate::test_dir::{ROOT, TestDir};
 
 #[test]
 fn a_mistake_names_its_place_and_cause_and_leaves_no_log() {
-    let desk = Desk::new();
+    let desk = TestDir::new();
     let robots = "[[robots]]\nx = 0\ny = 0\n[[robots]]\nx = 3\ny = 0\n";
     let files = [
         (
@@ -162,25 +162,25 @@ fn a_mistake_names_its_place_and_cause_and_leaves_no_log() {
     ];
     for (option, name, text, cause) in files {
         desk.write(name, text);
-        desk.exits(
+        desk.run_expecting(
             2,
             &format!(
                 "rebattle run {} {option} {name} -o a.rbl",
                 if option == "--scenario" { "" } else { "idle idle" }
             ),
         )
-        .says(cause);
+        .assert_printed(cause);
     }
-    desk.exits(2, "rebattle run idle huntr -o a.rbl")
-        .says("unknown robot \"huntr\"; did you mean hunter?");
-    desk.exits(2, "rebattle run idle idle --set timeout=0 -o a.rbl")
-        .says("timeout is 0, expected 1 to 100000000");
-    desk.exits(2, "rebattle run idle idle --games 0 -o a.rbl")
-        .says("0 games");
-    desk.exits(2, &format!("rebattle run {} -o a.rbl", "idle ".repeat(4097)))
-        .says("4097 robots in a game, past the limits");
-    desk.exits(2, "rebattle run idle idle -o /dev/null --force")
-        .says("a plain file");
+    desk.run_expecting(2, "rebattle run idle huntr -o a.rbl")
+        .assert_printed("unknown robot \"huntr\"; did you mean hunter?");
+    desk.run_expecting(2, "rebattle run idle idle --set timeout=0 -o a.rbl")
+        .assert_printed("timeout is 0, expected 1 to 100000000");
+    desk.run_expecting(2, "rebattle run idle idle --games 0 -o a.rbl")
+        .assert_printed("0 games");
+    desk.run_expecting(2, &format!("rebattle run {} -o a.rbl", "idle ".repeat(4097)))
+        .assert_printed("4097 robots in a game, past the limits");
+    desk.run_expecting(2, "rebattle run idle idle -o /dev/null --force")
+        .assert_printed("a plain file");
     assert!(!desk.path("a.rbl").exists() && !desk.path("a.rbl.part").exists());
 }
 
@@ -189,11 +189,11 @@ type Spoiling<T> = (fn(&mut T), &'static str);
 
 #[test]
 fn a_log_with_good_checksums_and_absurd_contents_is_refused() {
-    let desk = Desk::new();
-    desk.ok("rebattle run idle idle --set timeout=1 --seed 1 -o good.rbl");
+    let desk = TestDir::new();
+    desk.run("rebattle run idle idle --set timeout=1 --seed 1 -o good.rbl");
     let good = unpack(&desk.read("good.rbl"));
     desk.write("same.rbl", pack(&good));
-    desk.ok("rebattle verify same.rbl");
+    desk.run("rebattle verify same.rbl");
 
     const HEAD: usize = FIRST_CHUNK;
     const KEYFRAME: usize = FIRST_CHUNK + 3;
@@ -227,8 +227,8 @@ fn a_log_with_good_checksums_and_absurd_contents_is_refused() {
         let mut pieces = good.clone();
         spoil(&mut pieces);
         desk.write("absurd.rbl", pack(&pieces));
-        desk.exits(2, "ulimit -v 1000000; rebattle verify absurd.rbl")
-            .says(cause);
+        desk.run_expecting(2, "ulimit -v 1000000; rebattle verify absurd.rbl")
+            .assert_printed(cause);
     }
     let headers: [Spoiling<Header>; 2] = [
         (
@@ -238,11 +238,12 @@ fn a_log_with_good_checksums_and_absurd_contents_is_refused() {
         (|it| it.rules[0].value = f64::NAN, "gravity is NaN"),
     ];
     for (spoil, cause) in headers {
-        let mut log = desk.log("good.rbl");
+        let mut log = desk.open_log("good.rbl");
         spoil(&mut log.header);
         log.recover(Output::file(&desk.path("absurd.rbl"), true).unwrap())
             .unwrap();
-        desk.exits(2, "rebattle verify absurd.rbl").says(cause);
+        desk.run_expecting(2, "rebattle verify absurd.rbl")
+            .assert_printed(cause);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::desk::{Desk, ROOT};
+use crate::test_dir::{ROOT, TestDir};
 
 /// Whether `got` has all that `want` has: numbers to 1e-6, and messages to their six digits.
 fn agrees(got: &Value, want: &Value) -> bool {
@@ -25,16 +25,16 @@ fn agrees(got: &Value, want: &Value) -> bool {
 
 #[test]
 fn every_scenario_follows_the_original() {
-    let (desk, mut scenarios) = (Desk::new(), 0);
+    let (desk, mut scenarios) = (TestDir::new(), 0);
     let paths = std::fs::read_dir(format!("{ROOT}/tests/conformance"))
         .unwrap()
         .map(|entry| entry.unwrap().path());
     for path in paths.filter(|path| path.extension().unwrap() == "toml") {
-        desk.ok(&format!(
+        desk.run(&format!(
             "rebattle run --scenario '{}' -o game.rbl --force",
             path.display()
         ));
-        let frames = desk.ok("rebattle dump game.rbl").json_lines();
+        let frames = desk.run("rebattle dump game.rbl").json_lines();
         for line in std::fs::read_to_string(path.with_extension("jsonl")).unwrap().lines() {
             let want: Value = serde_json::from_str(line).unwrap();
             let got = &frames[want["tick"].as_u64().unwrap() as usize];

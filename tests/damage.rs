@@ -8,11 +8,11 @@ use rebattle_log::Log;
 use rebattle_recorder::{Entrant, Output, Sequence, Setup, Venue};
 use rebattle_robots::Robot;
 
-use crate::desk::{Desk, eventually};
+use crate::test_dir::{TestDir, wait_until};
 
 /// A log of two games of two chunks each, and the byte at which each record after the header starts.
-fn sample(desk: &Desk) -> (Vec<u8>, Vec<usize>) {
-    desk.ok("rebattle run idle idle --set timeout=52 --starts random --games 2 --seed 1 -o whole.rbl");
+fn sample(desk: &TestDir) -> (Vec<u8>, Vec<usize>) {
+    desk.run("rebattle run idle idle --set timeout=52 --starts random --games 2 --seed 1 -o whole.rbl");
     let bytes = desk.read("whole.rbl");
     let next =
         |at: &usize| Some(at + 28 + u32::from_le_bytes(bytes.get(at + 16..at + 20)?.try_into().unwrap()) as usize);
@@ -46,13 +46,13 @@ fn check(bytes: Vec<u8>, starts: &[usize], spoilt: std::ops::Range<usize>) {
 
 #[test]
 fn a_cut_at_any_byte_loses_only_what_is_after_it() {
-    let (bytes, starts) = sample(&Desk::new());
+    let (bytes, starts) = sample(&TestDir::new());
     (0..bytes.len()).for_each(|cut| check(bytes[..cut].to_vec(), &starts, cut..bytes.len()));
 }
 
 #[test]
 fn a_flipped_bit_in_any_byte_loses_only_its_chunk() {
-    let (bytes, starts) = sample(&Desk::new());
+    let (bytes, starts) = sample(&TestDir::new());
     for at in 0..bytes.len() {
         let mut spoilt = bytes.clone();
         spoilt[at] ^= 1 << (at % 8);
@@ -62,7 +62,7 @@ fn a_flipped_bit_in_any_byte_loses_only_its_chunk() {
 
 #[test]
 fn every_reader_uses_what_is_left_and_names_the_rest() {
-    let desk = Desk::new();
+    let desk = TestDir::new();
     let (mut bytes, starts) = sample(&desk);
     bytes.drain(starts[2] + 100..starts[2] + 200);
     desk.write("bad.rbl", &bytes);
@@ -82,78 +82,80 @@ fn every_reader_uses_what_is_left_and_names_the_rest() {
         "convert -o clean.rbl",
         "convert --detail full -o full.rbl",
     ]) {
-        desk.exits(3, &format!("rebattle {reader} bad.rbl"))
-            .says("lost: game 2, ticks 0..1023");
+        desk.run_expecting(3, &format!("rebattle {reader} bad.rbl"))
+            .assert_printed("lost: game 2, ticks 0..1023");
     }
     for clean in ["clean.rbl", "full.rbl"] {
-        let printed = desk.exits(3, &format!("rebattle verify {clean}"));
+        let printed = desk.run_expecting(3, &format!("rebattle verify {clean}"));
         assert!(
             !printed
-                .says("lost: game 2, ticks 0..1023")
-                .says("1,057 ticks")
-                .out
+                .assert_printed("lost: game 2, ticks 0..1023")
+                .assert_printed("1,057 ticks")
+                .stdout
                 .contains("unreadable")
         );
     }
-    desk.exits(3, "rebattle dump bad.rbl --game 2 --ticks 5");
-    desk.ok("rebattle dump bad.rbl --game 1 --ticks 5").says(r#""tick":5"#);
+    desk.run_expecting(3, "rebattle dump bad.rbl --game 2 --ticks 5");
+    desk.run("rebattle dump bad.rbl --game 1 --ticks 5")
+        .assert_printed(r#""tick":5"#);
 
     desk.write("short.rbl", &bytes[..starts[1] + 5]);
-    desk.exits(3, "rebattle convert short.rbl -o kept.rbl");
-    desk.exits(3, "rebattle verify kept.rbl")
-        .says("all from game 1, tick 1024 on");
+    desk.run_expecting(3, "rebattle convert short.rbl -o kept.rbl");
+    desk.run_expecting(3, "rebattle verify kept.rbl")
+        .assert_printed("all from game 1, tick 1024 on");
 }
 
 #[test]
 fn other_files_are_named_for_what_they_are() {
-    let desk = Desk::new();
+    let desk = TestDir::new();
     let (mut bytes, _) = sample(&desk);
     desk.write("picture.rbl", b"\x89PNG\r\n\x1a\nand so on, and so on");
-    desk.exits(2, "rebattle info picture.rbl").says("not a Rebattle log");
-    desk.exits(2, "mkfifo pipe.rbl; rebattle info pipe.rbl")
-        .says("not a Rebattle log");
+    desk.run_expecting(2, "rebattle info picture.rbl")
+        .assert_printed("not a Rebattle log");
+    desk.run_expecting(2, "mkfifo pipe.rbl; rebattle info pipe.rbl")
+        .assert_printed("not a Rebattle log");
     bytes[8] = 3;
     let checksum = crc32fast::hash(&bytes[..10]);
     bytes[10..14].copy_from_slice(&checksum.to_le_bytes());
     desk.write("future.rbl", bytes);
-    desk.exits(2, "rebattle verify future.rbl")
-        .says("from a newer format, 3");
-    desk.exits(2, "mkdir empty; rebattle verify empty")
-        .says("holds no .rbl log");
+    desk.run_expecting(2, "rebattle verify future.rbl")
+        .assert_printed("from a newer format, 3");
+    desk.run_expecting(2, "mkdir empty; rebattle verify empty")
+        .assert_printed("holds no .rbl log");
 }
 
 #[test]
 fn a_killed_recorder_leaves_a_log_that_verifies() {
     for moment in 0..8 {
-        let desk = Desk::new();
-        let mut host = desk.start("rebattle run hunter sniper rammer --games 1000000 -o game.rbl");
-        eventually("something is written", || {
+        let desk = TestDir::new();
+        let mut host = desk.spawn("rebattle run hunter sniper rammer --games 1000000 -o game.rbl");
+        wait_until("something is written", || {
             desk.path("game.rbl.part").metadata().is_ok_and(|it| it.len() > 5000)
         });
-        desk.exits(3, "rebattle info game.rbl.part");
+        desk.run_expecting(3, "rebattle info game.rbl.part");
         std::thread::sleep(std::time::Duration::from_millis(7 * moment));
         host.kill().and_then(|()| host.wait()).unwrap();
-        desk.exits(3, "rebattle verify game.rbl.part")
-            .says("what is left verifies");
-        desk.exits(2, "rebattle run hunter sniper -o game.rbl")
-            .says("game.rbl.part exists");
+        desk.run_expecting(3, "rebattle verify game.rbl.part")
+            .assert_printed("what is left verifies");
+        desk.run_expecting(2, "rebattle run hunter sniper -o game.rbl")
+            .assert_printed("game.rbl.part exists");
     }
 }
 
 #[test]
 fn a_failed_write_is_an_error_and_keeps_the_old_log() {
-    let desk = Desk::new();
+    let desk = TestDir::new();
     let (before, _) = sample(&desk);
-    desk.exits(
+    desk.run_expecting(
         2,
         "ulimit -f 200; rebattle run hunter sniper --games 1000 -o whole.rbl --force",
     )
-    .says("whole.rbl.part: File too large");
+    .assert_printed("whole.rbl.part: File too large");
     assert!(desk.read("whole.rbl") == before);
-    desk.exits(3, "rebattle verify whole.rbl.part")
-        .says("what is left verifies");
-    desk.exits(2, "rebattle info whole.rbl > /dev/full")
-        .says("No space left");
+    desk.run_expecting(3, "rebattle verify whole.rbl.part")
+        .assert_printed("what is left verifies");
+    desk.run_expecting(2, "rebattle info whole.rbl > /dev/full")
+        .assert_printed("No space left");
 }
 
 struct Faulty;
@@ -169,7 +171,7 @@ impl Robot for Faulty {
 
 #[test]
 fn a_panic_leaves_every_tick_up_to_it() {
-    let (desk, rules) = (Desk::new(), Rules::default());
+    let (desk, rules) = (TestDir::new(), Rules::default());
     let setup = Setup::new(
         vec![Venue::find("ring", &[], &rules, &Default::default()).unwrap()],
         rules,
@@ -181,12 +183,13 @@ fn a_panic_leaves_every_tick_up_to_it() {
     ];
     let play = || Sequence::new(&setup, &entrants).play(Output::file(&desk.path("game.rbl"), false)?, &mut || true);
     assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(play)).is_err());
-    desk.exits(3, "rebattle verify game.rbl.part").says("40 ticks");
+    desk.run_expecting(3, "rebattle verify game.rbl.part")
+        .assert_printed("40 ticks");
 }
 
 #[test]
 fn the_input_of_a_tick_that_panics_is_on_record() {
-    let desk = Desk::new();
+    let desk = TestDir::new();
     let scenario = rebattle_recorder::Scenario::parse("a".as_ref(), "[[robots]]\n[[robots]]", |_| Ok(())).unwrap();
     let play = || {
         let mut writer =
@@ -208,6 +211,6 @@ fn the_input_of_a_tick_that_panics_is_on_record() {
         });
     };
     assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(play)).is_err());
-    desk.exits(3, "rebattle convert game.rbl.part -o case.toml");
-    assert!(desk.text("case.toml").contains("ticks = 1\n") && desk.text("case.toml").contains("1 Shoot 7"));
+    desk.run_expecting(3, "rebattle convert game.rbl.part -o case.toml");
+    assert!(desk.read_text("case.toml").contains("ticks = 1\n") && desk.read_text("case.toml").contains("1 Shoot 7"));
 }

@@ -1,12 +1,12 @@
 //! The commands that the manual and `--help` show are run here, and must print what the manual says.
 
-use crate::desk::{Desk, ROOT};
+use crate::test_dir::{ROOT, TestDir};
 
 /// Runs a page's `console` blocks in one folder. A command exits 0 unless it ends in `# exits N`. Each line shown
 /// after it must be in its output, up to any `…`.
 fn run_page(text: &str) -> usize {
-    let (desk, mut commands) = (Desk::new(), 0);
-    desk.ok("cp -R $ROOT/replays $ROOT/scripts . && mkdir robots && cp -R $ROOT/robots/examples robots");
+    let (desk, mut commands) = (TestDir::new(), 0);
+    desk.run("cp -R $ROOT/replays $ROOT/scripts . && mkdir robots && cp -R $ROOT/robots/examples robots");
     for block in text
         .split("```console\n")
         .skip(1)
@@ -18,10 +18,10 @@ fn run_page(text: &str) -> usize {
             .map(|step| step.split_once('\n').unwrap_or((step, "")))
         {
             // The tests themselves need no more than Rust and a C compiler.
-            if command.contains(".py") && desk.ok("python3 -c 'match 0:\n case _: print(1)' || true").out != "1\n" {
+            if command.contains(".py") && desk.run("python3 -c 'match 0:\n case _: print(1)' || true").stdout != "1\n" {
                 continue;
             }
-            let printed = desk.exits(
+            let printed = desk.run_expecting(
                 command
                     .rsplit_once("# exits ")
                     .map_or(0, |(_, status)| status.parse().unwrap()),
@@ -29,7 +29,7 @@ fn run_page(text: &str) -> usize {
             );
             shown
                 .lines()
-                .for_each(|line| _ = printed.says(line.split('…').next().unwrap().trim()));
+                .for_each(|line| _ = printed.assert_printed(line.split('…').next().unwrap().trim()));
             commands += 1;
         }
     }
@@ -68,10 +68,10 @@ fn the_manual_lists_every_rule_and_event() {
 
 #[test]
 fn every_subcommand_has_an_example_that_works() {
-    let desk = Desk::new();
+    let desk = TestDir::new();
     desk.write("tournament.txt", "Robots: hunter sniper\nArenas: ring");
-    desk.ok("rebattle run hunter rammer sniper --games 3 --seed 1 -o match.rbl");
-    let help = desk.ok("rebattle --help").out;
+    desk.run("rebattle run hunter rammer sniper --games 3 --seed 1 -o match.rbl");
+    let help = desk.run("rebattle --help").stdout;
     let names = help
         .split("Commands:\n")
         .nth(1)
@@ -80,20 +80,21 @@ fn every_subcommand_has_an_example_that_works() {
         .take_while(|line| !line.is_empty())
         .filter_map(|line| line[2..].split(' ').next().filter(|it| !it.is_empty()));
     for name in names.filter(|name| *name != "help") {
-        desk.ok(desk
-            .ok(&format!("rebattle {name} --help"))
-            .says("Example:")
-            .out
-            .lines()
-            .last()
-            .unwrap());
+        desk.run(
+            desk.run(&format!("rebattle {name} --help"))
+                .assert_printed("Example:")
+                .stdout
+                .lines()
+                .last()
+                .unwrap(),
+        );
     }
-    assert!(desk.text("rebattle.bash").contains("--per-sequence"));
+    assert!(desk.read_text("rebattle.bash").contains("--per-sequence"));
     assert!(
-        desk.ok("CLICOLOR_FORCE=1 rebattle --help").out.contains('\x1b')
+        desk.run("CLICOLOR_FORCE=1 rebattle --help").stdout.contains('\x1b')
             && !desk
-                .ok("CLICOLOR_FORCE=1 NO_COLOR=1 rebattle --help")
-                .out
+                .run("CLICOLOR_FORCE=1 NO_COLOR=1 rebattle --help")
+                .stdout
                 .contains('\x1b')
     );
 }

@@ -11,8 +11,8 @@ use rebattle_log::{
 };
 use rebattle_recorder::Output;
 
-use crate::desk::{Desk, ROOT};
 use crate::pieces::{CHUNK_PIECES, FIRST_CHUNK, Pieces, pack, unpack};
+use crate::test_dir::{ROOT, TestDir};
 
 /// What readers show of one tick.
 #[derive(PartialEq)]
@@ -154,9 +154,9 @@ fn assert_edits_fail_or_change_nothing(bytes: &[u8], edits: u64) {
 const BRAWL: &str = "rebattle run hunter rammer spinner --arena ring --arena yard --seed 1 --set mine_frequency=1";
 
 fn recorded(line: &str) -> Vec<u8> {
-    let desk = Desk::new();
-    desk.script("mate", "echo RobotOption 3 0; echo RobotOption 1 1; echo Name Mate Team: x; echo Colour 1 2; echo oh >&2; cat >/dev/null");
-    desk.ok(line);
+    let desk = TestDir::new();
+    desk.write_script("mate", "echo RobotOption 3 0; echo RobotOption 1 1; echo Name Mate Team: x; echo Colour 1 2; echo oh >&2; cat >/dev/null");
+    desk.run(line);
     desk.read("a.rbl")
 }
 
@@ -415,12 +415,12 @@ fn a_jump_in_game_time_is_found() {
 
 #[test]
 fn damage_that_is_hidden_in_a_starting_energy_is_found() {
-    let desk = Desk::new();
+    let desk = TestDir::new();
     desk.write(
         "a.toml",
         "ticks = 1\n[[robots]]\nshot_energy = 10\nscript = '1 Shoot 10'\n[[robots]]",
     );
-    desk.ok("rebattle convert a.toml -o a.rbl");
+    desk.run("rebattle convert a.toml -o a.rbl");
     let mut pieces = unpack(&desk.read("a.rbl"));
     // The first robot starts with a thousandth more and pays a thousandth more, so its energy comes out the same.
     let events = &mut pieces[chunk(0).start + EVENTS];
@@ -496,27 +496,27 @@ fn with_header(log: &Log, edit: impl FnOnce(&mut Header)) -> Vec<u8> {
 
 #[test]
 fn a_run_without_its_first_games_contradicts_itself() {
-    let desk = Desk::new();
-    desk.ok("rebattle run hunter sniper --games 3 --seed 1 -o a.rbl");
-    let edited = with_header(&desk.log("a.rbl"), |header| header.first_game = 3);
+    let desk = TestDir::new();
+    desk.run("rebattle run hunter sniper --games 3 --seed 1 -o a.rbl");
+    let edited = with_header(&desk.open_log("a.rbl"), |header| header.first_game = 3);
     assert_eq!(report_of(&unpack(&edited)).flaw, Some(Flaw::MissingStartUp { game: 3 }));
 }
 
 #[test]
 fn a_clip_of_several_games_contradicts_itself() {
-    let desk = Desk::new();
-    desk.ok("rebattle run hunter sniper --games 3 --seed 1 -o a.rbl");
-    let edited = with_header(&desk.log("a.rbl"), |header| header.origin.clip = true);
+    let desk = TestDir::new();
+    desk.run("rebattle run hunter sniper --games 3 --seed 1 -o a.rbl");
+    let edited = with_header(&desk.open_log("a.rbl"), |header| header.origin.clip = true);
     assert_eq!(report_of(&unpack(&edited)).flaw, Some(Flaw::Origin));
 }
 
 #[test]
 fn a_sequence_with_fewer_games_than_the_others_fails_its_tournament() {
-    let desk = Desk::new();
-    desk.ok("rebattle tournament hunter sniper rammer --games 3 --seed 1 -o cup");
-    let edited = with_header(&desk.log("cup/sequence-002.rbl"), |header| header.last_game = 1);
+    let desk = TestDir::new();
+    desk.run("rebattle tournament hunter sniper rammer --games 3 --seed 1 -o cup");
+    let edited = with_header(&desk.open_log("cup/sequence-002.rbl"), |header| header.last_game = 1);
     desk.write("cup/sequence-002.rbl", edited);
-    desk.exits(1, "rebattle verify cup")
-        .says("in sequence 1 than in sequence 2");
-    desk.exits(3, "rebattle stats cup");
+    desk.run_expecting(1, "rebattle verify cup")
+        .assert_printed("in sequence 1 than in sequence 2");
+    desk.run_expecting(3, "rebattle stats cup");
 }

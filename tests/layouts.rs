@@ -8,7 +8,7 @@ use rebattle_engine::{BUILTIN_ARENAS, Game, Rules, Starts, World};
 use rebattle_layouts::{Families, Map, choose_layouts};
 use rebattle_recorder::Venue;
 
-use crate::desk::Desk;
+use crate::test_dir::TestDir;
 
 fn random_map(seed: u64, count: usize) -> Map {
     let mut random = Stream::new(seed, Purpose::Search);
@@ -88,15 +88,23 @@ fn the_graphs_families_are_those_of_brute_force() {
 
 #[test]
 fn layouts_are_judged_as_on_paper_and_round_the_walls() {
-    let desk = Desk::new();
+    let desk = TestDir::new();
     desk.write(
         "row.starts.toml",
         "points = [[0, 0], [1, 0], [2, 0], [6, 0], [7, 0]]\n[layouts]\n3 = [[1, 3, 4]]",
     );
     // Nearest opponents are 2, 2 and 4 away; the shares of the points are 1½, 1½ and 2.
-    let printed = desk.ok("rebattle layouts row.starts.toml --check");
+    let printed = desk.run("rebattle layouts row.starts.toml --check");
     assert_eq!(
-        Vec::from_iter(printed.says("4 edges").out.lines().last().unwrap().split_whitespace()),
+        Vec::from_iter(
+            printed
+                .assert_printed("4 edges")
+                .stdout
+                .lines()
+                .last()
+                .unwrap()
+                .split_whitespace()
+        ),
         ["3", "1", "2", "2", "1.33", "1", "3", "4"]
     );
 
@@ -154,18 +162,20 @@ fn built_in_arenas_have_layouts_that_use_every_point_of_a_crowded_floor() {
 
 #[test]
 fn a_made_file_is_played_from_and_the_log_says_which_layout() {
-    let desk = Desk::new();
+    let desk = TestDir::new();
     desk.write("own.arena", "scale 2 boundary -6 -6 6 6 inner_circle 1 1 0 0 6");
-    desk.ok("rebattle layouts own.arena --points 12 --players 3 --count 2 --trials 10 --plot a.png -o own.starts.toml")
-        .says("the start explains");
+    desk.run(
+        "rebattle layouts own.arena --points 12 --players 3 --count 2 --trials 10 --plot a.png -o own.starts.toml",
+    )
+    .assert_printed("the start explains");
     let layout = |options: &str| {
-        desk.ok(&format!(
+        desk.run(&format!(
             "rebattle run idle idle idle --arena own.arena {options} -o a.rbl --force >&2; rebattle info a.rbl --json"
         ))
         .json()["games"][0]["layout"]
             .as_u64()
     };
     assert!(matches!((layout(""), layout("--starts random")), (Some(1 | 2), None)));
-    desk.exits(2, "rebattle layouts own.arena --points 12 -o own.starts.toml")
-        .says("--force");
+    desk.run_expecting(2, "rebattle layouts own.arena --points 12 -o own.starts.toml")
+        .assert_printed("--force");
 }

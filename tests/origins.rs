@@ -4,12 +4,12 @@ use rebattle_engine::Rules;
 use rebattle_recorder::{Entrant, Error, Output, Scenario, Sequence, Setup, Venue};
 use serde_json::json;
 
-use crate::desk::Desk;
+use crate::test_dir::TestDir;
 
 #[test]
 fn every_way_of_making_a_log_is_on_record() {
-    let desk = Desk::new();
-    desk.script("fails", "exit 1");
+    let desk = TestDir::new();
+    desk.write_script("fails", "exit 1");
     let steps = [
         (
             "run hunter sniper --games 2 --set timeout=2 --seed 1",
@@ -48,59 +48,59 @@ fn every_way_of_making_a_log_is_on_record() {
         ),
     ];
     for (line, name, origin) in steps {
-        desk.ok(&format!("rebattle {line} -o {name}.rbl"));
-        desk.ok(&format!("rebattle info {name}.rbl"))
-            .says(&format!("origin: {origin}\n"));
-        desk.ok(&format!("rebattle verify {name}.rbl"))
-            .says(&format!("origin: {origin}"))
-            .says("all exact");
+        desk.run(&format!("rebattle {line} -o {name}.rbl"));
+        desk.run(&format!("rebattle info {name}.rbl"))
+            .assert_printed(&format!("origin: {origin}\n"));
+        desk.run(&format!("rebattle verify {name}.rbl"))
+            .assert_printed(&format!("origin: {origin}"))
+            .assert_printed("all exact");
     }
-    desk.ok("rebattle shrink played.rbl -o shrunk.rbl -- ./fails {}");
+    desk.run("rebattle shrink played.rbl -o shrunk.rbl -- ./fails {}");
     let origin = json!({ "kind": "shrunk", "clip": false, "recovered": false });
-    assert_eq!(desk.ok("rebattle info shrunk.rbl --json").json()["origin"], origin);
+    assert_eq!(desk.run("rebattle info shrunk.rbl --json").json()["origin"], origin);
     assert_eq!(
-        desk.ok("rebattle verify shrunk.rbl --json").json()["reports"][0]["origin"],
+        desk.run("rebattle verify shrunk.rbl --json").json()["reports"][0]["origin"],
         origin
     );
-    desk.ok("rebattle verify played.rbl full.rbl shrunk.rbl")
-        .says("origin: played (2 logs); shrunk (1 log)\n");
+    desk.run("rebattle verify played.rbl full.rbl shrunk.rbl")
+        .assert_printed("origin: played (2 logs); shrunk (1 log)\n");
 }
 
 #[test]
 fn a_recovered_log_says_so() {
-    let desk = Desk::new();
-    desk.ok("rebattle run hunter sniper --games 9 --seed 1 -o a.rbl && head -c 9000 a.rbl > cut.rbl");
+    let desk = TestDir::new();
+    desk.run("rebattle run hunter sniper --games 9 --seed 1 -o a.rbl && head -c 9000 a.rbl > cut.rbl");
     for detail in ["compact", "full"] {
-        desk.exits(
+        desk.run_expecting(
             3,
             &format!("rebattle convert cut.rbl --detail {detail} -o kept.rbl --force"),
         );
-        desk.exits(3, "rebattle verify kept.rbl")
-            .says("origin: played, then recovered");
+        desk.run_expecting(3, "rebattle verify kept.rbl")
+            .assert_printed("origin: played, then recovered");
     }
 }
 
 #[test]
 fn every_honest_log_of_the_first_release_verifies_and_so_does_its_copy() {
-    let desk = Desk::new();
-    desk.ok("rebattle verify $ROOT/tests/logs-of-0.1.0 $ROOT/replays/format-1")
-        .says("16 logs")
-        .says("all exact");
+    let desk = TestDir::new();
+    desk.run("rebattle verify $ROOT/tests/logs-of-0.1.0 $ROOT/replays/format-1")
+        .assert_printed("16 logs")
+        .assert_printed("all exact");
     for options in ["", "--detail full"] {
         let each = format!("rebattle convert $log {options} -o $(basename $log) --force");
-        desk.ok(&format!(
+        desk.run(&format!(
             "for log in $ROOT/tests/logs-of-0.1.0/*; do {each} || exit; done; rebattle verify ."
         ))
-        .says("checked 13 logs, 22 games");
+        .assert_printed("checked 13 logs, 22 games");
     }
 }
 
 #[test]
 fn the_summary_says_what_an_old_log_does_not_prove() {
-    let desk = Desk::new();
+    let desk = TestDir::new();
     let origin = |name: &str| {
-        let printed = desk.ok(&format!("rebattle verify $ROOT/tests/logs-of-0.1.0/{name}.rbl"));
-        printed.out.lines().next().unwrap().to_owned()
+        let printed = desk.run(&format!("rebattle verify $ROOT/tests/logs-of-0.1.0/{name}.rbl"));
+        printed.stdout.lines().next().unwrap().to_owned()
     };
     assert_eq!(origin("played"), "origin: not recorded");
     assert_eq!(
@@ -115,12 +115,12 @@ fn the_summary_says_what_an_old_log_does_not_prove() {
 
 #[test]
 fn a_seed_too_large_for_a_double_is_a_string_in_json() {
-    let desk = Desk::new();
+    let desk = TestDir::new();
     let seed_in_json = |seed: u64| {
-        desk.ok(&format!(
+        desk.run(&format!(
             "rebattle run idle idle --set timeout=1 --seed {seed} -o a.rbl --force"
         ));
-        desk.ok("rebattle info a.rbl --json").json()["seed"].clone()
+        desk.run("rebattle info a.rbl --json").json()["seed"].clone()
     };
     assert_eq!(seed_in_json(1 << 53), json!(9_007_199_254_740_992_u64));
     assert_eq!(seed_in_json((1 << 53) + 1), json!("9007199254740993"));

@@ -1,10 +1,10 @@
 //! No output costs the user a file.
 
-use crate::desk::Desk;
+use crate::test_dir::TestDir;
 
 /// Makes one input of each kind.
-fn desk_with_inputs() -> Desk {
-    let desk = Desk::new();
+fn desk_with_inputs() -> TestDir {
+    let desk = TestDir::new();
     desk.write("own.arena", "boundary -9 -9 9 9\ninner_circle 1 1 0 0 9\n");
     desk.write(
         "own.starts.toml",
@@ -15,10 +15,10 @@ fn desk_with_inputs() -> Desk {
     desk.write("duel.toml", "arena = 'own.arena'\nticks = 5\n[[robots]]\n[[robots]]\n");
     desk.write("cup.txt", "Robots: ./bot idle\nArenas: own.arena\n");
     desk.write(".rtbrc", "Timeout [s]: 1\n");
-    desk.script("bot", "exec rebattle robot hunter");
-    desk.script("fails", "exit 1");
-    desk.ok("rebattle run hunter idle --set timeout=1 --seed 1 -o a.rbl && cp a.rbl b.rbl && rebattle convert a.rbl -o a.log");
-    desk.ok("rebattle tournament hunter idle --set timeout=1 --seed 1 -o folder");
+    desk.write_script("bot", "exec rebattle robot hunter");
+    desk.write_script("fails", "exit 1");
+    desk.run("rebattle run hunter idle --set timeout=1 --seed 1 -o a.rbl && cp a.rbl b.rbl && rebattle convert a.rbl -o a.log");
+    desk.run("rebattle tournament hunter idle --set timeout=1 --seed 1 -o folder");
     desk
 }
 
@@ -114,10 +114,10 @@ const NAMING_WRITERS: [Writer; 4] = [
 
 /// Runs a line of shell, after which every file that was there must be as it was. Then removes what is new.
 #[track_caller]
-fn assert_nothing_is_lost(desk: &Desk, line: &str) -> Option<i32> {
-    let before = desk.files();
-    let status = desk.status_of(line);
-    let after = desk.files();
+fn assert_nothing_is_lost(desk: &TestDir, line: &str) -> Option<i32> {
+    let before = desk.read_all_files();
+    let status = desk.run_for_status(line);
+    let after = desk.read_all_files();
     for (name, contents) in &before {
         assert!(after.get(name) == Some(contents), "{name} is lost by: {line}");
     }
@@ -156,7 +156,7 @@ fn no_output_replaces_an_input_by_name_by_link_or_by_part() {
 #[test]
 fn an_input_that_is_the_outputs_part_file_is_kept() {
     let desk = desk_with_inputs();
-    desk.ok("rebattle run hunter sniper --games 40 --seed 1 -o long.rbl && head -c 100000 long.rbl > x.rbl.part");
+    desk.run("rebattle run hunter sniper --games 40 --seed 1 -o long.rbl && head -c 100000 long.rbl > x.rbl.part");
     let lines = [
         ("convert x.rbl.part", 3),
         ("convert x.rbl.part --force", 3),
@@ -179,11 +179,11 @@ fn an_input_that_is_the_outputs_part_file_is_kept() {
 
 #[test]
 fn a_crash_log_is_recovered_whole_under_its_own_name() {
-    let desk = Desk::new();
-    desk.ok("rebattle run hunter sniper --games 100 --seed 1 -o long.rbl && head -c 200000 long.rbl > x.rbl.part");
-    desk.exits(3, "rebattle convert x.rbl.part -o x.rbl");
+    let desk = TestDir::new();
+    desk.run("rebattle run hunter sniper --games 100 --seed 1 -o long.rbl && head -c 200000 long.rbl > x.rbl.part");
+    desk.run_expecting(3, "rebattle convert x.rbl.part -o x.rbl");
     let ticks = |log: &str| {
-        desk.exits(3, &format!("rebattle verify {log} --json")).json()["ticks"]
+        desk.run_expecting(3, &format!("rebattle verify {log} --json")).json()["ticks"]
             .as_u64()
             .unwrap()
     };
@@ -193,7 +193,7 @@ fn a_crash_log_is_recovered_whole_under_its_own_name() {
 #[test]
 fn no_output_replaces_a_log_unless_it_is_forced() {
     let desk = desk_with_inputs();
-    desk.ok("cp a.rbl kept.dat && cp a.log kept-text.dat");
+    desk.run("cp a.rbl kept.dat && cp a.log kept-text.dat");
     for Writer { line, output, .. } in &WRITERS {
         // A text log of the original's flags replaces an earlier one, as old scripts expect.
         let logs = if line.ends_with("-l OUT") {
@@ -212,7 +212,7 @@ fn no_output_replaces_a_log_unless_it_is_forced() {
             }
         }
     }
-    desk.ok("rebattle rtb -t cup.txt -l games.log --seed 1 && rebattle rtb -t cup.txt -l games.log --seed 2");
+    desk.run("rebattle rtb -t cup.txt -l games.log --seed 1 && rebattle rtb -t cup.txt -l games.log --seed 2");
 }
 
 #[test]
@@ -234,8 +234,8 @@ fn two_outputs_are_never_one_file() {
         "ln -s x.svg x.png && rebattle plot a.rbl -o x.svg -o x.png",
     ];
     for line in lines {
-        desk.exits(2, &format!("rm -f same link x.*; {line}"))
-            .says("are one file");
+        desk.run_expecting(2, &format!("rm -f same link x.*; {line}"))
+            .assert_printed("are one file");
     }
 }
 
@@ -248,14 +248,16 @@ fn a_file_that_the_shell_has_opened_is_added_to() {
         "/dev/fd/3 3>> all.txt",
         "all.txt >> all.txt",
     ] {
-        desk.ok(&format!(
+        desk.run(&format!(
             "echo before > all.txt && rebattle rtb -t cup.txt --seed 1 -s {redirection}"
         ));
-        assert!(desk.text("all.txt").starts_with("before\n") && desk.text("all.txt").contains("Seq: 1  Game: 1"));
+        assert!(
+            desk.read_text("all.txt").starts_with("before\n") && desk.read_text("all.txt").contains("Seq: 1  Game: 1")
+        );
     }
     assert_eq!(
-        desk.ok("rebattle view a.rbl && rebattle view a.rbl -o /dev/stdout > b.html && cmp a.html b.html")
-            .err,
+        desk.run("rebattle view a.rbl && rebattle view a.rbl -o /dev/stdout > b.html && cmp a.html b.html")
+            .stderr,
         ""
     );
 }
@@ -263,7 +265,7 @@ fn a_file_that_the_shell_has_opened_is_added_to() {
 #[test]
 fn an_output_that_cannot_be_written_is_refused_before_any_robot_starts() {
     let desk = desk_with_inputs();
-    desk.script("bot", "touch started");
+    desk.write_script("bot", "touch started");
     for output in ["nowhere/x", "folder", "a.log/x", "/proc/x", "new/"] {
         for line in ["rtb -t cup.txt -l", "rtb -t cup.txt -m m.txt -s", "run ./bot idle -o"] {
             assert_eq!(
@@ -292,77 +294,79 @@ fn a_name_that_promises_another_format_is_refused() {
         "rtb -t cup.txt -s x.csv",
         "tournament idle idle -o x.rbl",
     ];
-    let before = desk.names();
+    let before = desk.file_names();
     for line in lines {
-        desk.exits(2, &format!("rebattle {line}")).says(": expected ");
+        desk.run_expecting(2, &format!("rebattle {line}"))
+            .assert_printed(": expected ");
     }
-    assert_eq!(desk.names(), before);
-    desk.ok("rebattle run idle idle --set timeout=1 -o match.1 && rebattle view match.1 -o page");
+    assert_eq!(desk.file_names(), before);
+    desk.run("rebattle run idle idle --set timeout=1 -o match.1 && rebattle view match.1 -o page");
 }
 
 #[test]
 fn the_demo_replaces_no_file_that_it_finds() {
-    let desk = Desk::new();
+    let desk = TestDir::new();
     desk.write("own/match.html", "my page");
-    desk.exits(2, "rebattle demo -o own").says("own/match.html exists");
+    desk.run_expecting(2, "rebattle demo -o own")
+        .assert_printed("own/match.html exists");
     assert_eq!(
-        desk.files(),
+        desk.read_all_files(),
         [("own/match.html".to_owned(), b"my page".to_vec())].into()
     );
 }
 
 #[test]
 fn simultaneous_runs_each_find_a_name() {
-    let desk = Desk::new();
-    desk.ok("for seed in $(seq 12); do rebattle run hunter idle --games 5 --seed $seed & done; wait");
-    let mut seeds = Vec::from_iter(desk.names().iter().map(|name| desk.log(name).header.seed));
+    let desk = TestDir::new();
+    desk.run("for seed in $(seq 12); do rebattle run hunter idle --games 5 --seed $seed & done; wait");
+    let mut seeds = Vec::from_iter(desk.file_names().iter().map(|name| desk.open_log(name).header.seed));
     seeds.sort();
     assert_eq!(seeds, Vec::from_iter(1..=12));
 }
 
 #[test]
 fn a_log_that_is_being_recorded_is_not_taken_over() {
-    let desk = Desk::new();
-    let mut first = desk.start("rebattle run idle idle --clock realtime -o x.rbl");
-    crate::desk::eventually("the name is reserved", || {
+    let desk = TestDir::new();
+    let mut first = desk.spawn("rebattle run idle idle --clock realtime -o x.rbl");
+    crate::test_dir::wait_until("the name is reserved", || {
         desk.path("x.rbl.part").metadata().is_ok_and(|it| it.len() > 0)
     });
-    desk.exits(2, "rebattle run idle idle -o x.rbl --force")
-        .says("another program is recording to it");
+    desk.run_expecting(2, "rebattle run idle idle -o x.rbl --force")
+        .assert_printed("another program is recording to it");
     first.kill().and_then(|()| first.wait()).unwrap();
 }
 
 #[test]
 fn a_replaced_file_stays_private() {
     let desk = desk_with_inputs();
-    desk.ok("rebattle view a.rbl && chmod 600 a.html b.rbl && rebattle view a.rbl && rebattle run idle idle -o b.rbl --force");
-    assert_eq!(desk.ok("stat -c %a a.html b.rbl").out, "600\n600\n");
+    desk.run("rebattle view a.rbl && chmod 600 a.html b.rbl && rebattle view a.rbl && rebattle run idle idle -o b.rbl --force");
+    assert_eq!(desk.run("stat -c %a a.html b.rbl").stdout, "600\n600\n");
 }
 
 #[test]
 fn a_replaced_file_stays_shared() {
     let desk = desk_with_inputs();
-    desk.ok("umask 022 && rebattle view a.rbl && chmod 664 a.html && rebattle view a.rbl");
-    assert_eq!(desk.ok("stat -c %a a.html").out, "664\n");
+    desk.run("umask 022 && rebattle view a.rbl && chmod 664 a.html && rebattle view a.rbl");
+    assert_eq!(desk.run("stat -c %a a.html").stdout, "664\n");
 }
 
 #[test]
 fn a_refused_run_leaves_a_crash_log_even_with_force() {
     let desk = desk_with_inputs();
-    desk.ok("head -c 900 a.rbl > crash.rbl.part && echo 'exit 0' > unrunnable");
-    let before = desk.files();
-    desk.exits(2, "rebattle run ./unrunnable idle -o crash.rbl --force")
-        .says("error: ./unrunnable");
-    desk.exits(2, "rebattle run idle idle --games 0 -o crash.rbl --force");
-    assert!(desk.files() == before);
+    desk.run("head -c 900 a.rbl > crash.rbl.part && echo 'exit 0' > unrunnable");
+    let before = desk.read_all_files();
+    desk.run_expecting(2, "rebattle run ./unrunnable idle -o crash.rbl --force")
+        .assert_printed("error: ./unrunnable");
+    desk.run_expecting(2, "rebattle run idle idle --games 0 -o crash.rbl --force");
+    assert!(desk.read_all_files() == before);
 }
 
 #[test]
 fn a_dash_for_standard_output_is_checked_like_any_name() {
     let desk = desk_with_inputs();
     desk.write("duel.txt", "Robots: idle idle\nArenas: ring\n");
-    let before = desk.files();
-    desk.exits(2, "rebattle rtb -t duel.txt -l - >> a.rbl");
-    desk.exits(2, "rebattle rtb -t duel.txt -s STDOUT >> duel.txt");
-    assert!(desk.files() == before);
+    let before = desk.read_all_files();
+    desk.run_expecting(2, "rebattle rtb -t duel.txt -l - >> a.rbl");
+    desk.run_expecting(2, "rebattle rtb -t duel.txt -s STDOUT >> duel.txt");
+    assert!(desk.read_all_files() == before);
 }

@@ -4,7 +4,7 @@ use rebattle_engine::PHYSICS_VERSION;
 use rebattle_log::Header;
 use rebattle_recorder::Output;
 
-use crate::desk::{Desk, ROOT};
+use crate::test_dir::{ROOT, TestDir};
 
 #[test]
 fn the_corpus_is_unchanged() {
@@ -17,7 +17,7 @@ fn the_corpus_is_unchanged() {
 
 #[test]
 fn logs_of_format_1_open_whole() {
-    let desk = Desk::new();
+    let desk = TestDir::new();
     for (name, robots, ticks) in include!("../replays/format-1/contents.in") {
         let log = rebattle_log::Log::open(format!("{ROOT}/replays/format-1/{name}").as_ref()).unwrap();
         let (mut chunks, mut found) = (log.chunks(), 0);
@@ -37,13 +37,13 @@ fn logs_of_format_1_open_whole() {
             }
         }
         assert!(found == ticks && chunks.damage().is_none(), "{name}: {found}");
-        desk.ok(&format!("rebattle stats $ROOT/replays/format-1/{name} --format csv | cut -d, -f1-4,6 | diff - $ROOT/replays/format-1/{name}.csv"));
+        desk.run(&format!("rebattle stats $ROOT/replays/format-1/{name} --format csv | cut -d, -f1-4,6 | diff - $ROOT/replays/format-1/{name}.csv"));
     }
 }
 
 /// Makes a log look as if another engine had written it, by changing its header under its chunks.
-fn disguise(desk: &Desk, name: &str, change: impl FnOnce(&mut Header)) {
-    let mut log = desk.log(name);
+fn disguise(desk: &TestDir, name: &str, change: impl FnOnce(&mut Header)) {
+    let mut log = desk.open_log(name);
     change(&mut log.header);
     log.recover(Output::file(&desk.path(name), true).unwrap()).unwrap();
 }
@@ -52,20 +52,20 @@ fn scale_rule(header: &mut Header, key: &str, factor: f64) {
     header.rules.iter_mut().find(|rule| rule.key == key).unwrap().value *= factor;
 }
 
-fn record(desk: &Desk, scenario: &str, detail: &str) {
-    desk.ok(&format!(
+fn record(desk: &TestDir, scenario: &str, detail: &str) {
+    desk.run(&format!(
         "rebattle run --scenario $ROOT/replays/{scenario}.toml --detail {detail} -o {scenario}.rbl --force"
     ));
 }
 
 #[test]
 fn a_departure_is_told_to_the_tick_the_field_and_the_event() {
-    let desk = Desk::new();
+    let desk = TestDir::new();
     record(&desk, "walls", "full");
-    let events = desk.ok("rebattle dump walls.rbl --events").json_lines();
+    let events = desk.run("rebattle dump walls.rbl --events").json_lines();
     disguise(&desk, "walls.rbl", |header| scale_rule(header, "robot_bounce", 1.001));
     let report = desk
-        .exits(1, "rebattle verify walls.rbl --json --plot error.svg")
+        .run_expecting(1, "rebattle verify walls.rbl --json --plot error.svg")
         .json()["reports"][0]
         .clone();
     let (departure, fields) = (
@@ -86,64 +86,67 @@ fn a_departure_is_told_to_the_tick_the_field_and_the_event() {
             .iter()
             .any(|it| it["worst"]["field"] == "vx" && it["only_with"][0] == "wall-collision")
     );
-    assert!(desk.text("error.svg").contains("Largest error in position"));
-    desk.exits(1, "rebattle verify walls.rbl --tolerance 1e-9")
-        .says("unannounced or the engine is not deterministic")
-        .says("only on ticks with a wall-collision");
+    assert!(desk.read_text("error.svg").contains("Largest error in position"));
+    desk.run_expecting(1, "rebattle verify walls.rbl --tolerance 1e-9")
+        .assert_printed("unannounced or the engine is not deterministic")
+        .assert_printed("only on ticks with a wall-collision");
 
     record(&desk, "walls", "compact");
     disguise(&desk, "walls.rbl", |header| scale_rule(header, "robot_bounce", 1.001));
-    let printed = desk.exits(1, "rebattle verify walls.rbl --tolerance 1");
+    let printed = desk.run_expecting(1, "rebattle verify walls.rbl --tolerance 1");
     printed
-        .says(&format!("at tick {} ", departure["tick"]))
-        .says("at the next keyframe, tick 70")
-        .says("convert LOG --detail full");
-    desk.exits(1, "rebattle dump walls.rbl --messages")
-        .says("does not reproduce game 1");
-    desk.exits(1, "rebattle convert walls.rbl --detail full -o full.rbl");
+        .assert_printed(&format!("at tick {} ", departure["tick"]))
+        .assert_printed("at the next keyframe, tick 70")
+        .assert_printed("convert LOG --detail full");
+    desk.run_expecting(1, "rebattle dump walls.rbl --messages")
+        .assert_printed("does not reproduce game 1");
+    desk.run_expecting(1, "rebattle convert walls.rbl --detail full -o full.rbl");
     assert!(!desk.path("full.rbl").exists() && !desk.path("full.rbl.part").exists());
 }
 
 #[test]
 fn rounding_is_called_rounding_and_passes_with_a_tolerance() {
-    let desk = Desk::new();
+    let desk = TestDir::new();
     record(&desk, "melee", "full");
     disguise(&desk, "melee.rbl", |header| scale_rule(header, "gravity", 1.0 + 1e-14));
-    desk.exits(1, "rebattle verify melee.rbl").says("this is only rounding");
-    desk.ok("rebattle verify melee.rbl --tolerance 1e-9")
-        .says("within the tolerance");
+    desk.run_expecting(1, "rebattle verify melee.rbl")
+        .assert_printed("this is only rounding");
+    desk.run("rebattle verify melee.rbl --tolerance 1e-9")
+        .assert_printed("within the tolerance");
 }
 
 #[test]
 fn a_changed_rule_is_compared_with_both_sides_simulated() {
-    let desk = Desk::new();
+    let desk = TestDir::new();
     record(&desk, "food", "compact");
-    desk.exits(1, "rebattle verify food.rbl --set max_energy=115")
-        .says("GameOption 6 115")
-        .says("energy and events differ, only on ticks with a cookie-eaten");
-    desk.exits(1, "rebattle verify food.rbl --set start_energy=90")
-        .says("robot 1 (robot1) energy: before 100.0, after 90.0");
-    desk.ok("rebattle verify food.rbl --set front_bounce=0.1")
-        .says("all exact");
-    desk.exits(2, "rebattle verify food.rbl --set bounce=1")
-        .says("unknown rule");
+    desk.run_expecting(1, "rebattle verify food.rbl --set max_energy=115")
+        .assert_printed("GameOption 6 115")
+        .assert_printed("energy and events differ, only on ticks with a cookie-eaten");
+    desk.run_expecting(1, "rebattle verify food.rbl --set start_energy=90")
+        .assert_printed("robot 1 (robot1) energy: before 100.0, after 90.0");
+    desk.run("rebattle verify food.rbl --set front_bounce=0.1")
+        .assert_printed("all exact");
+    desk.run_expecting(2, "rebattle verify food.rbl --set bounce=1")
+        .assert_printed("unknown rule");
 }
 
 #[test]
 fn a_changed_rule_counts_the_games_that_depart() {
-    let desk = Desk::new();
-    desk.ok("rebattle run hunter sniper --games 3 --set timeout=2 --seed 1 -o a.rbl");
+    let desk = TestDir::new();
+    desk.run("rebattle run hunter sniper --games 3 --set timeout=2 --seed 1 -o a.rbl");
     assert_eq!(
-        desk.exits(1, "rebattle verify a.rbl --set gravity=20 --json").json()["reports"][0]["games_departing"],
+        desk.run_expecting(1, "rebattle verify a.rbl --set gravity=20 --json")
+            .json()["reports"][0]["games_departing"],
         3
     );
 }
 
 #[test]
 fn a_changed_rule_is_tried_on_a_log_that_is_only_within_the_tolerance() {
-    let desk = Desk::new();
+    let desk = TestDir::new();
     let verify = "rebattle verify $ROOT/tests/physics-1-full.rbl --json";
-    let report = |status, options| desk.exits(status, &format!("{verify} {options}")).json()["reports"][0].clone();
+    let report =
+        |status, options| desk.run_expecting(status, &format!("{verify} {options}")).json()["reports"][0].clone();
     assert_eq!(report(0, "--tolerance 1e-6")["verdict"], "within-tolerance");
     assert_eq!(
         report(1, "--tolerance 1e-6 --set shooting_penalty=0.01")["cause"],
@@ -159,11 +162,11 @@ fn a_changed_rule_is_tried_on_a_log_that_is_only_within_the_tolerance() {
 
 #[test]
 fn a_log_of_other_physics_keeps_its_statistics_charts_and_page() {
-    let desk = Desk::new();
-    desk.ok("rebattle run hunter sniper --games 2 --seed 1 -o old.rbl");
+    let desk = TestDir::new();
+    desk.run("rebattle run hunter sniper --games 2 --seed 1 -o old.rbl");
     let figures =
         "rebattle stats old.rbl --format csv; rebattle plot old.rbl --game 1 --chart energy -o a.svg; cat a.svg";
-    let before = desk.ok(figures).out;
+    let before = desk.run(figures).stdout;
     disguise(&desk, "old.rbl", |header| {
         header.physics_version += 1;
         scale_rule(header, "slide_friction", 2.0);
@@ -178,36 +181,36 @@ fn a_log_of_other_physics_keeps_its_statistics_charts_and_page() {
             .unwrap()
             .name = "heat".into();
     });
-    assert_eq!(desk.ok(figures).out, before);
-    let printed = desk.exits(1, "rebattle verify old.rbl");
+    assert_eq!(desk.run(figures).stdout, before);
+    let printed = desk.run_expecting(1, "rebattle verify old.rbl");
     printed
-        .says("another physics version")
-        .says("only the log has the rule wind")
-        .says("only this program has the robot field start_x");
-    desk.ok("rebattle view old.rbl && rebattle plot old.rbl --game 1 -o a.svg && cat a.svg")
-        .says("Paths and hits (approximate)");
+        .assert_printed("another physics version")
+        .assert_printed("only the log has the rule wind")
+        .assert_printed("only this program has the robot field start_x");
+    desk.run("rebattle view old.rbl && rebattle plot old.rbl --game 1 -o a.svg && cat a.svg")
+        .assert_printed("Paths and hits (approximate)");
 }
 
 #[test]
 fn a_change_to_the_digest_alone_is_called_that() {
-    Desk::new()
-        .exits(1, "rebattle verify $ROOT/tests/physics-1-full.rbl")
-        .says("only the digests do");
+    TestDir::new()
+        .run_expecting(1, "rebattle verify $ROOT/tests/physics-1-full.rbl")
+        .assert_printed("only the digests do");
 }
 
 #[test]
 fn diff_names_the_header_and_then_the_first_input_or_state() {
-    let desk = Desk::new();
-    desk.ok("sed 's/20 Shoot 1$/20 Shoot 2/' $ROOT/replays/shots.toml > other.toml && rebattle convert other.toml -o other.rbl");
-    desk.exits(1, "rebattle diff $ROOT/replays/shots.rbl other.rbl --plot a.png")
-        .says("at tick 20")
-        .says(r#"robot 2 (robot2) commands: A "Shoot 1", B "Shoot 2""#);
+    let desk = TestDir::new();
+    desk.run("sed 's/20 Shoot 1$/20 Shoot 2/' $ROOT/replays/shots.toml > other.toml && rebattle convert other.toml -o other.rbl");
+    desk.run_expecting(1, "rebattle diff $ROOT/replays/shots.rbl other.rbl --plot a.png")
+        .assert_printed("at tick 20")
+        .assert_printed(r#"robot 2 (robot2) commands: A "Shoot 1", B "Shoot 2""#);
     record(&desk, "shots", "compact");
-    desk.ok("rebattle diff $ROOT/replays/shots.rbl shots.rbl")
-        .says("the same games")
-        .says("detail: A full, B compact");
-    desk.ok("rebattle run --scenario $ROOT/replays/shots.toml --set gravity=5 -o light.rbl");
-    let found = desk.exits(1, "rebattle diff shots.rbl light.rbl --json").json();
+    desk.run("rebattle diff $ROOT/replays/shots.rbl shots.rbl")
+        .assert_printed("the same games")
+        .assert_printed("detail: A full, B compact");
+    desk.run("rebattle run --scenario $ROOT/replays/shots.toml --set gravity=5 -o light.rbl");
+    let found = desk.run_expecting(1, "rebattle diff shots.rbl light.rbl --json").json();
     assert_eq!(
         (&found["header"][0], &found["comparison"]["departure"]["tick"]),
         (&"rule gravity: A 9.82, B 5".into(), &1.into())
@@ -216,57 +219,58 @@ fn diff_names_the_header_and_then_the_first_input_or_state() {
 
 #[test]
 fn blessing_needs_a_reason() {
-    let desk = Desk::new();
-    desk.ok("cp $ROOT/replays/walls.* $ROOT/replays/food.* . && cp walls.rbl orphan.rbl && rebattle verify --bless .")
-        .says("blessed 0 logs; 2 unchanged");
+    let desk = TestDir::new();
+    desk.run("cp $ROOT/replays/walls.* $ROOT/replays/food.* . && cp walls.rbl orphan.rbl && rebattle verify --bless .")
+        .assert_printed("blessed 0 logs; 2 unchanged");
     disguise(&desk, "orphan.rbl", |header| header.physics_version += 1);
     disguise(&desk, "walls.rbl", |header| scale_rule(header, "robot_bounce", 1.001));
     let (changed, orphan) = (desk.read("walls.rbl"), desk.read("orphan.rbl"));
-    desk.exits(1, "rebattle verify --bless .").says("raise PHYSICS_VERSION");
+    desk.run_expecting(1, "rebattle verify --bless .")
+        .assert_printed("raise PHYSICS_VERSION");
     assert!(desk.read("walls.rbl") == changed);
 
     disguise(&desk, "walls.rbl", |header| {
         header.physics_version = PHYSICS_VERSION + 1
     });
-    desk.exits(
+    desk.run_expecting(
         1,
         "sed 's/\"mine-hit\"/\"shot-merge\"/' $ROOT/replays/food.toml > food.toml; rebattle verify --bless .",
     )
-    .says("the expected shot-merge no longer happens");
-    desk.exits(2, "cp $ROOT/replays/food.toml .; CI=true rebattle verify --bless .");
-    desk.ok("rebattle verify --bless . && rebattle diff walls.rbl $ROOT/replays/walls.rbl")
-        .says("results changed")
-        .says("blessed 1 log; 1 unchanged");
+    .assert_printed("the expected shot-merge no longer happens");
+    desk.run_expecting(2, "cp $ROOT/replays/food.toml .; CI=true rebattle verify --bless .");
+    desk.run("rebattle verify --bless . && rebattle diff walls.rbl $ROOT/replays/walls.rbl")
+        .assert_printed("results changed")
+        .assert_printed("blessed 1 log; 1 unchanged");
     assert!(desk.read("orphan.rbl") == orphan);
-    desk.exits(2, "rebattle verify --bless orphan.rbl")
-        .says("never rewritten");
+    desk.run_expecting(2, "rebattle verify --bless orphan.rbl")
+        .assert_printed("never rewritten");
 }
 
 #[test]
 fn a_game_that_breaks_an_invariant_is_not_blessed() {
     // A line has no end caps, so a robot can drive into its end.
-    let desk = Desk::new();
+    let desk = TestDir::new();
     let robots = "[[robots]]\nx = -2\ny = 0.1\nvx = 2\n[[robots]]\nx = -8\ny = 5";
     desk.write(
         "gap.toml",
         format!("arena_text = 'boundary -9 -9 9 9 line 1 1 1 0 0 5 0'\nticks = 60\n{robots}"),
     );
-    desk.exits(1, "rebattle verify --bless .")
-        .says("robot 1 is inside a wall");
-    assert_eq!(desk.names(), ["gap.toml"]);
+    desk.run_expecting(1, "rebattle verify --bless .")
+        .assert_printed("robot 1 is inside a wall");
+    assert_eq!(desk.file_names(), ["gap.toml"]);
 }
 
 #[test]
 fn blessing_never_replaces_a_log_that_robots_played() {
-    let desk = Desk::new();
-    desk.ok(
+    let desk = TestDir::new();
+    desk.run(
         "rebattle run hunter sniper --games 2 --seed 1 -o new.rbl && cp $ROOT/tests/logs-of-0.1.0/played.rbl old.rbl",
     );
-    desk.ok("rebattle convert new.rbl --game 1 -o new.toml && rebattle convert old.rbl --game 1 -o old.toml");
-    let before = desk.files();
+    desk.run("rebattle convert new.rbl --game 1 -o new.toml && rebattle convert old.rbl --game 1 -o old.toml");
+    let before = desk.read_all_files();
     for log in ["new.rbl", "old.rbl"] {
-        desk.exits(1, &format!("rebattle verify --bless {log}"))
-            .says("robots played this log");
+        desk.run_expecting(1, &format!("rebattle verify --bless {log}"))
+            .assert_printed("robots played this log");
     }
-    assert!(desk.files() == before);
+    assert!(desk.read_all_files() == before);
 }

@@ -11,51 +11,52 @@ use rebattle_log::{ArenaEntry, Header, Log, Moment, Replay, RobotEntry, Selectio
 use rebattle_recorder::{Output, Scenario, ScriptedInput, TickLength};
 
 use crate::chaos::Chaos;
-use crate::desk::Desk;
+use crate::test_dir::TestDir;
 
 #[test]
 fn the_demo_does_the_whole_job_and_never_overwrites_itself() {
-    let desk = Desk::new();
-    desk.ok("rebattle demo")
-        .says("all exact")
-        .says("$ rebattle verify rebattle-demo/match.rbl");
+    let desk = TestDir::new();
+    desk.run("rebattle demo")
+        .assert_printed("all exact")
+        .assert_printed("$ rebattle verify rebattle-demo/match.rbl");
     assert!(
         desk.read("rebattle-demo/game.png").starts_with(b"\x89PNG")
-            && desk.text("rebattle-demo/match.html").contains("<canvas")
+            && desk.read_text("rebattle-demo/match.html").contains("<canvas")
     );
-    desk.exits(2, "rebattle demo -o rebattle-demo").says("--force");
+    desk.run_expecting(2, "rebattle demo -o rebattle-demo")
+        .assert_printed("--force");
 }
 
 #[test]
 fn a_seed_decides_every_byte() {
-    let desk = Desk::new();
+    let desk = TestDir::new();
     let drawn = desk
-        .ok("rebattle run hunter forager --games 3")
-        .says("recorded battle.rbl")
-        .out
+        .run("rebattle run hunter forager --games 3")
+        .assert_printed("recorded battle.rbl")
+        .stdout
         .rsplit(' ')
         .next()
         .unwrap()
         .trim()
         .to_owned();
-    desk.ok(&format!("rebattle run hunter forager --games 3 --seed {drawn}"))
-        .says("battle-2.rbl");
-    desk.ok("rebattle run hunter forager --like battle.rbl -o like.rbl");
-    desk.ok(&format!(
+    desk.run(&format!("rebattle run hunter forager --games 3 --seed {drawn}"))
+        .assert_printed("battle-2.rbl");
+    desk.run("rebattle run hunter forager --like battle.rbl -o like.rbl");
+    desk.run(&format!(
         "rebattle run hunter forager --games 3 --seed 1{drawn} -o other.rbl"
     ));
     assert!(desk.read("battle.rbl") == desk.read("battle-2.rbl") && desk.read("battle.rbl") == desk.read("like.rbl"));
-    desk.exits(1, "rebattle diff battle.rbl other.rbl")
-        .says("first departs in game 1 at tick 0");
+    desk.run_expecting(1, "rebattle diff battle.rbl other.rbl")
+        .assert_printed("first departs in game 1 at tick 0");
 }
 
 #[test]
 fn built_in_robots_fight_it_out_and_keep_off_the_walls() {
-    let desk = Desk::new();
+    let desk = TestDir::new();
     for (arena, coordinates) in BUILTIN_ARENAS.iter().map(|arena| (arena.name, 2)).chain([("ring", 0)]) {
-        desk.ok(&format!("rebattle run hunter sniper spinner rammer forager --arena {arena} --set send_coordinates={coordinates} --games 40 --seed 1 -o a.rbl --force"));
-        desk.ok("rebattle verify --invariants a.rbl");
-        let rows = desk.ok("rebattle stats a.rbl --format json").json();
+        desk.run(&format!("rebattle run hunter sniper spinner rammer forager --arena {arena} --set send_coordinates={coordinates} --games 40 --seed 1 -o a.rbl --force"));
+        desk.run("rebattle verify --invariants a.rbl");
+        let rows = desk.run("rebattle stats a.rbl --format json").json();
         let sum = |key: &str| {
             rows.as_array()
                 .unwrap()
@@ -80,9 +81,14 @@ fn built_in_robots_fight_it_out_and_keep_off_the_walls() {
 
 #[test]
 fn four_copies_of_a_robot_score_the_same() {
-    let desk = Desk::new();
-    desk.ok("rebattle run hunter hunter hunter hunter --games 2000 --seed 1 -o a.rbl");
-    for row in desk.ok("rebattle stats a.rbl --format json").json().as_array().unwrap() {
+    let desk = TestDir::new();
+    desk.run("rebattle run hunter hunter hunter hunter --games 2000 --seed 1 -o a.rbl");
+    for row in desk
+        .run("rebattle stats a.rbl --format json")
+        .json()
+        .as_array()
+        .unwrap()
+    {
         // Four intervals at once, so each is widened from 95% to 99%.
         assert!(
             (row["points_mean"].as_f64().unwrap() - 2.5).abs() < 1.31 * row["points_ci95"].as_f64().unwrap(),

@@ -3,17 +3,17 @@
 use nix::sys::signal::Signal;
 use serde_json::Value;
 
-use crate::desk::{Desk, Printed, eventually, signal};
 use crate::pieces::{FIRST_CHUNK, unpack};
+use crate::test_dir::{Printed, TestDir, send_signal, wait_until};
 
-fn lines(desk: &Desk, kind: &str) -> Vec<Value> {
-    let all = desk.ok("rebattle dump game.rbl --robot 1 --messages").json_lines();
+fn lines(desk: &TestDir, kind: &str) -> Vec<Value> {
+    let all = desk.run("rebattle dump game.rbl --robot 1 --messages").json_lines();
     all.into_iter().filter(|line| line["kind"] == kind).collect()
 }
 
 /// Plays 20 ticks, and checks that the answer to each one's `Info` is the input of the next, and of no other.
-fn answers_on_time(desk: &Desk, robot: &str) -> Printed {
-    let printed = desk.ok(&format!(
+fn answers_on_time(desk: &TestDir, robot: &str) -> Printed {
+    let printed = desk.run(&format!(
         "rebattle run {robot} idle --set timeout=1 --seed 1 -o game.rbl"
     ));
     let answers = lines(desk, "sent").into_iter().filter(|line| line["tick"] != 0);
@@ -35,7 +35,7 @@ fn answers_on_time(desk: &Desk, robot: &str) -> Printed {
         Vec::from_iter((2..=20).map(|tick| (tick, (tick - 1) as f64 / 20.0))),
         "{robot}: {printed:?}"
     );
-    desk.ok("rebattle verify game.rbl");
+    desk.run("rebattle verify game.rbl");
     printed
 }
 
@@ -43,9 +43,9 @@ macro_rules! ways_of_waiting {
     ($($name:ident: $way:literal $($remark:literal)?,)*) => {$(
         #[test]
         fn $name() {
-            let desk = Desk::new();
-            let printed = answers_on_time(&desk, &desk.subject($way));
-            printed.says("Subject")$(.says($remark))?;
+            let desk = TestDir::new();
+            let printed = answers_on_time(&desk, &desk.write_subject_robot($way));
+            printed.assert_printed("Subject")$(.assert_printed($remark))?;
         }
     )*};
 }
@@ -72,24 +72,25 @@ fn shell_wrappers_and_pipelines() {
         ("signal", "./signal.robot\nexit"),
         ("blocking", "echo RobotOption 3 0\ncat | ./blocking.robot | cat"),
     ] {
-        let desk = Desk::new();
-        desk.subject(way);
-        desk.script("wrapper", body);
+        let desk = TestDir::new();
+        desk.write_subject_robot(way);
+        desk.write_script("wrapper", body);
         answers_on_time(&desk, "wrapper");
-        eventually("no process is left", || desk.processes() == 0);
+        wait_until("no process is left", || desk.count_processes() == 0);
     }
 }
 
 /// Plays two games of 20 seconds. The log must verify, and no process be left.
-fn misbehaves(way: &str) -> (Desk, Printed) {
-    let desk = Desk::new();
-    let printed = desk.ok(&format!(
+fn misbehaves(way: &str) -> (TestDir, Printed) {
+    let desk = TestDir::new();
+    let printed = desk.run(&format!(
         "rebattle run bad={} idle idle --set timeout=20 --games 2 --seed 1 -o game.rbl",
-        desk.subject(way)
+        desk.write_subject_robot(way)
     ));
-    desk.ok("rebattle verify game.rbl").says("2 games, 800 ticks");
-    assert!(desk.read("game.rbl").len() < 100_000 && !printed.err.contains('\x1b'));
-    eventually("no process is left", || desk.processes() == 0);
+    desk.run("rebattle verify game.rbl")
+        .assert_printed("2 games, 800 ticks");
+    assert!(desk.read("game.rbl").len() < 100_000 && !printed.stderr.contains('\x1b'));
+    wait_until("no process is left", || desk.count_processes() == 0);
     (desk, printed)
 }
 
@@ -97,7 +98,7 @@ macro_rules! misbehaviour {
     ($($name:ident: $way:literal $remark:literal,)*) => {$(
         #[test]
         fn $name() {
-            misbehaves($way).1.says($remark);
+            misbehaves($way).1.assert_printed($remark);
         }
     )*};
 }
@@ -120,7 +121,7 @@ misbehaviour! {
 #[test]
 fn a_robot_that_exits_forfeits_and_is_started_again() {
     let (desk, printed) = misbehaves("exits");
-    printed.says("bad exited with status 7");
+    printed.assert_printed("bad exited with status 7");
     let heard: Vec<Value> = lines(&desk, "received")
         .into_iter()
         .filter(|line| line["game"] == 2)
@@ -130,15 +131,15 @@ fn a_robot_that_exits_forfeits_and_is_started_again() {
         heard[..4],
         ["Initialize 0", "YourName Subject", "YourColour 123456", "GameStarts"]
     );
-    desk.ok("rebattle dump game.rbl --events --game 1 --ticks 6")
-        .says(r#""event":"forfeit","robot":1,"change":-100.0"#);
+    desk.run("rebattle dump game.rbl --events --game 1 --ticks 6")
+        .assert_printed(r#""event":"forfeit","robot":1,"change":-100.0"#);
 }
 
 #[test]
 fn nonsense_is_warned_of_and_changes_nothing() {
     let (desk, printed) = misbehaves("sends-nonsense");
-    printed.says("not finite (Accelerate NaN)");
-    let tick = &desk.ok("rebattle dump game.rbl --game 1 --ticks 6").json_lines()[0];
+    printed.assert_printed("not finite (Accelerate NaN)");
+    let tick = &desk.run("rebattle dump game.rbl --game 1 --ticks 6").json_lines()[0];
     let warnings = tick["robots"][0]["received"]
         .as_array()
         .unwrap()
@@ -157,16 +158,16 @@ fn standard_error_debug_commands_and_the_seed_are_in_the_log() {
         lines(&misbehaves("crashes").0, "stderr")[0].to_string(),
         r#"{"game":1,"tick":5,"time":0.25,"robot":1,"kind":"stderr","text":"the end is near\n"}"#
     );
-    let desk = Desk::new();
-    let printed = desk.ok(&format!(
+    let desk = TestDir::new();
+    let printed = desk.run(&format!(
         "rebattle run {} {1} {1} --debug-level 5 --set timeout=1 --seed 1 -o game.rbl",
-        desk.subject("draws"),
-        desk.subject("tells-seed")
+        desk.write_subject_robot("draws"),
+        desk.write_subject_robot("tells-seed")
     ));
-    assert_eq!(printed.err, "");
-    desk.ok("rebattle dump game.rbl --robot 1 --ticks 6")
-        .says(r#""sent":["Debug look","DebugLine 0 0 0 3","DebugCircle 0 3 1""#);
-    let start = &desk.ok("rebattle dump game.rbl --ticks 0").json_lines()[0];
+    assert_eq!(printed.stderr, "");
+    desk.run("rebattle dump game.rbl --robot 1 --ticks 6")
+        .assert_printed(r#""sent":["Debug look","DebugLine 0 0 0 3","DebugCircle 0 3 1""#);
+    let start = &desk.run("rebattle dump game.rbl --ticks 0").json_lines()[0];
     let seed = |robot: usize| {
         start["robots"][robot]["sent"][3]
             .as_str()
@@ -182,47 +183,47 @@ fn standard_error_debug_commands_and_the_seed_are_in_the_log() {
 
 #[test]
 fn a_rust_robot_plays_the_same_game_through_pipes() {
-    let desk = Desk::new();
+    let desk = TestDir::new();
     ["hunter", "forager"]
         .iter()
-        .for_each(|name| desk.script(&format!("{name}.sh"), &format!("exec rebattle robot {name}")));
-    desk.ok("rebattle run hunter forager rammer --games 3 --seed 5 -o inside.rbl");
-    desk.ok("rebattle run hunter.sh forager.sh rammer --games 3 --seed 5 -o piped.rbl");
+        .for_each(|name| desk.write_script(&format!("{name}.sh"), &format!("exec rebattle robot {name}")));
+    desk.run("rebattle run hunter forager rammer --games 3 --seed 5 -o inside.rbl");
+    desk.run("rebattle run hunter.sh forager.sh rammer --games 3 --seed 5 -o piped.rbl");
     // The headers say what played each robot, and nothing else may differ.
     let [inside, piped] = ["inside.rbl", "piped.rbl"].map(|log| unpack(&desk.read(log)));
     assert!(inside[FIRST_CHUNK..] == piped[FIRST_CHUNK..]);
-    desk.ok("rebattle diff inside.rbl piped.rbl");
+    desk.run("rebattle diff inside.rbl piped.rbl");
 }
 
 #[test]
 fn as_many_programs_as_the_rules_allow() {
-    let desk = Desk::new();
-    let robots = |count| format!("{} ", desk.subject("blocking")).repeat(count);
-    desk.ok(&format!(
+    let desk = TestDir::new();
+    let robots = |count| format!("{} ", desk.write_subject_robot("blocking")).repeat(count);
+    desk.run(&format!(
         "ulimit -Sn 256; rebattle run {} hunter --set arena_scale=3 --set timeout=1 -o game.rbl",
         robots(120)
     ))
-    .says("Subject(120)");
+    .assert_printed("Subject(120)");
     assert_eq!(
-        desk.ok("rebattle dump game.rbl --ticks 20")
-            .out
+        desk.run("rebattle dump game.rbl --ticks 20")
+            .stdout
             .matches("Print 0.95")
             .count(),
         120
     );
-    desk.exits(2, &format!("rebattle run {}", robots(121)))
-        .says("max_robots");
+    desk.run_expecting(2, &format!("rebattle run {}", robots(121)))
+        .assert_printed("max_robots");
 }
 
 #[test]
 fn competition_mode_warns_disqualifies_and_starts_afresh() {
-    let desk = Desk::new();
+    let desk = TestDir::new();
     let allowance = "--set cpu_start=0.05 --set cpu_extra=0.2 --set cpu_warning=0.5 --set cpu_check_interval=0.05";
-    desk.ok(&format!(
+    desk.run(&format!(
         "rebattle run {} idle --competition {allowance} --games 2 -o game.rbl",
-        desk.subject("burns")
+        desk.write_subject_robot("burns")
     ))
-    .says("was disqualified: 2 times");
+    .assert_printed("was disqualified: 2 times");
     let received = lines(&desk, "received");
     let warnings = received
         .iter()
@@ -233,22 +234,22 @@ fn competition_mode_warns_disqualifies_and_starts_afresh() {
         seconds_left.len() == 2 && seconds_left.iter().all(|left| (0.0..=0.1).contains(left)),
         "{seconds_left:?}"
     );
-    desk.ok("rebattle verify game.rbl");
-    desk.ok("rebattle rerun game.rbl --robot 1 -- ./burns.robot")
-        .says("no difference");
+    desk.run("rebattle verify game.rbl");
+    desk.run("rebattle rerun game.rbl --robot 1 -- ./burns.robot")
+        .assert_printed("no difference");
 }
 
 #[test]
 fn the_real_time_clock_logs_each_tick_with_its_own_length() {
-    let desk = Desk::new();
-    desk.ok(&format!(
+    let desk = TestDir::new();
+    desk.run(&format!(
         "rebattle run {} hunter --clock realtime --set timescale=5 --set timeout=3 -o game.rbl",
-        desk.subject("thinks")
+        desk.write_subject_robot("thinks")
     ))
-    .says("was late");
-    desk.ok("rebattle verify game.rbl");
+    .assert_printed("was late");
+    desk.run("rebattle verify game.rbl");
     let lengths: Vec<f64> = desk
-        .ok("rebattle dump game.rbl --ticks 1..")
+        .run("rebattle dump game.rbl --ticks 1..")
         .json_lines()
         .iter()
         .map(|tick| tick["dt"].as_f64().unwrap())
@@ -267,39 +268,39 @@ fn whatever_ends_the_host_leaves_a_log_and_no_process() {
         (Signal::SIGHUP, Some(129)),
         (Signal::SIGKILL, None),
     ] {
-        let desk = Desk::new();
-        desk.subject("ignores-exit");
-        desk.script("wrapper", "sleep 1000 &\n./ignores-exit.robot\nexit");
-        let mut host = desk.start("rebattle run wrapper idle --clock realtime -o game.rbl");
-        eventually("the first ticks are saved", || {
+        let desk = TestDir::new();
+        desk.write_subject_robot("ignores-exit");
+        desk.write_script("wrapper", "sleep 1000 &\n./ignores-exit.robot\nexit");
+        let mut host = desk.spawn("rebattle run wrapper idle --clock realtime -o game.rbl");
+        wait_until("the first ticks are saved", || {
             desk.path("game.rbl.part").metadata().is_ok_and(|it| it.len() > 0)
         });
-        signal(&host, how);
+        send_signal(&host, how);
         assert_eq!(host.wait().unwrap().code(), status);
-        eventually("no process is left", || desk.processes() == 0);
+        wait_until("no process is left", || desk.count_processes() == 0);
         match status {
             Some(_) => desk
-                .ok("rebattle verify game.rbl && rebattle info game.rbl && test ! -e game.rbl.part")
-                .says("stopped early"),
+                .run("rebattle verify game.rbl && rebattle info game.rbl && test ! -e game.rbl.part")
+                .assert_printed("stopped early"),
             None => desk
-                .exits(3, "rebattle verify game.rbl.part")
-                .says("what is left verifies"),
+                .run_expecting(3, "rebattle verify game.rbl.part")
+                .assert_printed("what is left verifies"),
         };
     }
 }
 
 #[test]
 fn ticks_reach_the_disk_while_a_robot_stalls() {
-    let desk = Desk::new();
-    let mut host = desk.start(&format!(
+    let desk = TestDir::new();
+    let mut host = desk.spawn(&format!(
         "rebattle run {} idle -o game.rbl",
-        desk.subject("sleeps-for-ever")
+        desk.write_subject_robot("sleeps-for-ever")
     ));
-    eventually("the first ticks are saved", || {
+    wait_until("the first ticks are saved", || {
         desk.path("game.rbl.part").metadata().is_ok_and(|it| it.len() > 0)
     });
     host.kill().and_then(|()| host.wait()).unwrap();
-    desk.exits(3, "rebattle verify game.rbl.part")
-        .says("1 game, 5 ticks")
-        .says("all from game 1, tick 6 on");
+    desk.run_expecting(3, "rebattle verify game.rbl.part")
+        .assert_printed("1 game, 5 ticks")
+        .assert_printed("all from game 1, tick 6 on");
 }

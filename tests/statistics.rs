@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::desk::Desk;
+use crate::test_dir::TestDir;
 
 /// With no friction and three robots, a shot costs a tenth of its energy.
 /// Ada fires 20 and 10 at Bo, who has 25 and dies, and 5 into the wall. Bo, at 2 m/s, has met a wall with his back:
@@ -54,8 +54,8 @@ y = -5
 energy = 15
 "#;
 
-fn rows(desk: &Desk, arguments: &str) -> Vec<Value> {
-    desk.ok(&format!("rebattle stats {arguments} --format json"))
+fn rows(desk: &TestDir, arguments: &str) -> Vec<Value> {
+    desk.run(&format!("rebattle stats {arguments} --format json"))
         .json()
         .as_array()
         .unwrap()
@@ -74,9 +74,9 @@ fn assert_has(row: &Value, expected: Value) {
 
 #[test]
 fn a_game_worked_out_on_paper() {
-    let desk = Desk::new();
+    let desk = TestDir::new();
     desk.write("paper.toml", GAME);
-    desk.ok("rebattle convert paper.toml -o paper.rbl");
+    desk.run("rebattle convert paper.toml -o paper.rbl");
     let [ada, bo, cy] = &rows(&desk, "paper.rbl --by game")[..] else {
         panic!()
     };
@@ -121,9 +121,9 @@ fn a_game_worked_out_on_paper() {
 #[test]
 fn ramming_counts_for_both() {
     // Front meets side at 4 m/s: e = 0.49, Δv = 2.98, and ½ · 2.98² · 0.7 · 0.51 = 1.585, times 0.1 and 0.5.
-    let desk = Desk::new();
+    let desk = TestDir::new();
     desk.write("ram.toml", "[rules]\ntimeout = 1\nair_resistance = 0\nroll_friction = 0\n[[robots]]\nx = -2\ny = 0\nvx = 4\n[[robots]]\nx = 0\ny = 0\nheading = 1.5");
-    desk.ok("rebattle convert ram.toml -o ram.rbl");
+    desk.run("rebattle convert ram.toml -o ram.rbl");
     let [rammer, rammed] = &rows(&desk, "ram.rbl --by game")[..] else {
         panic!()
     };
@@ -133,8 +133,8 @@ fn ramming_counts_for_both() {
 
 #[test]
 fn damage_balances_and_no_figure_depends_on_the_order_of_files() {
-    let desk = Desk::new();
-    desk.ok("rebattle run hunter rammer spinner --games 30 --seed 1 -o a.rbl && rebattle run sniper old=hunter rammer forager --games 30 --seed 2 -o b.rbl");
+    let desk = TestDir::new();
+    desk.run("rebattle run hunter rammer spinner --games 30 --seed 1 -o a.rbl && rebattle run sniper old=hunter rammer forager --games 30 --seed 2 -o b.rbl");
     let games = rows(&desk, "a.rbl b.rbl --by game");
     let sum = |key: &str| {
         games
@@ -151,14 +151,14 @@ fn damage_balances_and_no_figure_depends_on_the_order_of_files() {
 
 #[test]
 fn a_baseline_tells_a_change_from_chance() {
-    let desk = Desk::new();
+    let desk = TestDir::new();
     for (name, robot, seed) in [
         ("old", "hunter", 1),
         ("same", "hunter", 1),
         ("again", "hunter", 2),
         ("weak", "idle", 1),
     ] {
-        desk.ok(&format!(
+        desk.run(&format!(
             "rebattle run mine={robot} spinner rammer --games 100 --seed {seed} -o {name}.rbl"
         ));
     }

@@ -1,6 +1,6 @@
 //! Files as people really save and type them give the same log as clean ones.
 
-use crate::desk::Desk;
+use crate::test_dir::TestDir;
 
 const FILES: [(&str, &str); 4] = [
     (
@@ -21,11 +21,11 @@ const FILES: [(&str, &str); 4] = [
 type Saving = fn(&str) -> Vec<u8>;
 
 fn logs(folder: &str, save: Saving) -> [Vec<u8>; 2] {
-    let desk = Desk::new();
+    let desk = TestDir::new();
     FILES
         .iter()
         .for_each(|(name, text)| desk.write(&format!("{folder}/{name}"), save(text)));
-    desk.ok(&format!("rebattle tournament '{folder}/cup' --rules '{folder}/options' --seed 1 -o out && rebattle run --scenario '{folder}/duel.toml' -o duel.rbl"));
+    desk.run(&format!("rebattle tournament '{folder}/cup' --rules '{folder}/options' --seed 1 -o out && rebattle run --scenario '{folder}/duel.toml' -o duel.rbl"));
     [desk.read("out/sequence-001.rbl"), desk.read("duel.rbl")]
 }
 
@@ -57,19 +57,19 @@ fn every_way_of_saving_gives_the_same_logs() {
 
 #[test]
 fn a_tournament_file_finds_paths_with_spaces_stars_and_the_search_path() {
-    let desk = Desk::new();
+    let desk = TestDir::new();
     desk.write("mes arènes/a b.arena", FILES[0].1);
     desk.write("bots/notes.txt", "");
     ["hunter", "sniper"]
         .iter()
-        .for_each(|name| desk.script(&format!("bots/{name}.robot"), &format!("exec rebattle robot {name}")));
+        .for_each(|name| desk.write_script(&format!("bots/{name}.robot"), &format!("exec rebattle robot {name}")));
     desk.write("options", "Robot search path: nowhere:bots\nTimeout [s]: 1");
     desk.write(
         "cup",
         "r: * hunter.robot bots/* a: mes arènes/a b.arena \"mes arènes/*\" ring g/s:* r/s: *",
     );
-    desk.ok("rebattle tournament cup --rules options -o out");
-    let info = desk.ok("rebattle info out/sequence-001.rbl --json").json();
+    desk.run("rebattle tournament cup --rules options -o out");
+    let info = desk.run("rebattle info out/sequence-001.rbl --json").json();
     assert_eq!(info["arenas"], serde_json::json!(["a b", "a b", "ring"]));
     assert_eq!(
         Vec::from_iter(
@@ -90,6 +90,7 @@ fn a_tournament_file_finds_paths_with_spaces_stars_and_the_search_path() {
         ("Robot's: idle", "unknown keyword"),
     ] {
         desk.write("cup", text);
-        desk.exits(2, "rebattle tournament cup -o other").says(cause);
+        desk.run_expecting(2, "rebattle tournament cup -o other")
+            .assert_printed(cause);
     }
 }
