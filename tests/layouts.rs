@@ -1,8 +1,8 @@
-//! The search for start layouts, against brute force and in play.
+//! The search for start layouts agrees with brute force, and games start from the layouts that it finds.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use rebattle_engine::math::{max, min, vec2};
+use rebattle_engine::math::{Vec2, max, min, vec2};
 use rebattle_engine::random::{Purpose, Stream};
 use rebattle_engine::{BUILTIN_ARENAS, Game, Rules, Starts, World};
 use rebattle_layouts::{Families, Map, choose_layouts};
@@ -10,172 +10,233 @@ use rebattle_recorder::Venue;
 
 use crate::test_dir::TestDir;
 
-fn random_map(seed: u64, count: usize) -> Map {
-    let mut random = Stream::new(seed, Purpose::Search);
-    let points = (0..count)
-        .map(|_| vec2(random.between(0.0, 100.0), random.between(0.0, 60.0)))
-        .collect();
-    Map::new(
-        &Starts {
-            points,
-            ..Starts::default()
-        },
-        None,
-    )
-    .unwrap()
+fn map_of(points: Vec<Vec2>, world: Option<std::sync::Arc<World>>) -> Map {
+    let starts = Starts {
+        points,
+        ..Starts::default()
+    };
+    Map::new(&starts, world).unwrap()
 }
 
-/// The widest spacing of any way to add `wanted` points from `from` on.
-fn brute_force(map: &Map, chosen: &mut Vec<usize>, from: usize, wanted: usize, spacing: f64) -> f64 {
-    let with = |point: usize| {
-        let spacing = chosen
+fn random_map(seed: u64, point_count: usize) -> Map {
+    let mut random = Stream::new(seed, Purpose::Search);
+    let points = (0..point_count)
+        .map(|_| vec2(random.between(0.0, 100.0), random.between(0.0, 60.0)))
+        .collect();
+    map_of(points, None)
+}
+
+/// Returns twelve random maps. The larger ones have too many layouts for the search to try them all.
+fn maps_to_search() -> Vec<Map> {
+    let point_counts = [9, 14, 21, 22].into_iter().cycle();
+    (0..12)
+        .zip(point_counts)
+        .map(|(seed, point_count)| random_map(seed, point_count))
+        .collect()
+}
+
+/// Tries every way to extend `chosen`, whose nearest points are `spacing` apart, to `size` points. Returns the widest
+/// spacing that any has.
+fn widest_spacing(map: &Map, size: usize, chosen: &mut Vec<usize>, spacing: f64) -> f64 {
+    if chosen.len() == size {
+        return spacing;
+    }
+    let first_candidate = chosen.last().map_or(0, |last| last + 1);
+    let mut widest = 0.0;
+    for point in first_candidate..map.places().len() {
+        let narrowed = chosen
             .iter()
             .map(|&other| map.distance(point, other))
             .fold(spacing, min);
         chosen.push(point);
-        let best = if wanted == 1 {
-            spacing
-        } else {
-            brute_force(map, chosen, point + 1, wanted - 1, spacing)
-        };
+        widest = max(widest, widest_spacing(map, size, chosen, narrowed));
         chosen.pop();
-        best
-    };
-    (from..map.places().len()).map(with).fold(0.0, max)
+    }
+    widest
 }
 
 #[test]
 fn the_first_layout_is_as_wide_as_brute_force_finds() {
-    // The larger of these have too many layouts for the search to try them all.
-    for (seed, count) in (0..12).zip([9, 14, 21, 22].into_iter().cycle()) {
-        let map = random_map(seed, count);
-        for choice in choose_layouts(&map, &Families::of(&map), &[3, 7, 9], 8).unwrap() {
+    for (seed, map) in maps_to_search().iter().enumerate() {
+        for choice in choose_layouts(map, &Families::of(map), &[3, 7, 9], 8).unwrap() {
             let first = &choice.layouts[0];
-            assert!(
-                choice.is_proved
-                    && first.spacing == brute_force(&map, &mut Vec::new(), 0, first.points.len(), f64::MAX),
-                "seed {seed}"
-            );
-            assert_eq!(
-                BTreeSet::from_iter(choice.layouts.iter().map(|it| &it.points)).len(),
-                choice.layouts.len()
-            );
+            let widest = widest_spacing(map, first.points.len(), &mut Vec::new(), f64::MAX);
+            assert!(choice.is_proved, "seed {seed}");
+            assert_eq!(first.spacing, widest, "seed {seed}");
         }
     }
 }
 
 #[test]
-fn the_graphs_families_are_those_of_brute_force() {
-    for map in (0..10).map(|seed| random_map(seed, 11)) {
-        let joined = |a: usize, b: usize| map.neighbours().contains(&[a.min(b), a.max(b)]);
-        let maximal = |wanted: bool| {
-            let fits =
-                |set: u32| (0..11).all(|a| (0..a).all(|b| set >> a & set >> b & 1 == 0 || joined(a, b) == wanted));
-            (0..1 << 11)
-                .filter(|&set| fits(set) && (0..11).all(|more| set >> more & 1 == 1 || !fits(set | 1 << more)))
-                .count()
+fn no_layout_is_chosen_twice() {
+    for (seed, map) in maps_to_search().iter().enumerate() {
+        for choice in choose_layouts(map, &Families::of(map), &[3, 7, 9], 8).unwrap() {
+            let distinct: BTreeSet<_> = choice.layouts.iter().map(|layout| &layout.points).collect();
+            assert_eq!(distinct.len(), choice.layouts.len(), "seed {seed}");
+        }
+    }
+}
+
+fn are_neighbours(map: &Map, point: usize, other: usize) -> bool {
+    map.neighbours().contains(&[point.min(other), point.max(other)])
+}
+
+/// Counts, by trying every set of points, those in which all pairs are `compatible` and which no other point can join.
+fn count_maximal_sets(map: &Map, compatible: impl Fn(usize, usize) -> bool) -> usize {
+    let points = 0..map.places().len();
+    let mut count = 0;
+    for mask in 0..1_u32 << points.len() {
+        let is_member = |point: &usize| mask & (1 << point) != 0;
+        let (members, outsiders): (Vec<usize>, Vec<usize>) = points.clone().partition(is_member);
+        let fits = |&point: &usize| {
+            members
+                .iter()
+                .all(|&member| member == point || compatible(member, point))
         };
-        let families = Families::of(&map);
+        if members.iter().all(fits) && !outsiders.iter().any(fits) {
+            count += 1;
+        }
+    }
+    count
+}
+
+#[test]
+fn the_independent_sets_are_those_of_brute_force() {
+    for seed in 0..10 {
+        let map = random_map(seed, 11);
+        let expected = count_maximal_sets(&map, |point, other| !are_neighbours(&map, point, other));
         assert_eq!(
-            (
-                families.independent_sets.unwrap().len(),
-                families.cliques.unwrap().len()
-            ),
-            (maximal(false), maximal(true))
+            Families::of(&map).independent_sets.unwrap().len(),
+            expected,
+            "seed {seed}"
         );
     }
 }
 
 #[test]
-fn layouts_are_judged_as_on_paper_and_round_the_walls() {
-    let desk = TestDir::new();
-    desk.write(
+fn the_cliques_are_those_of_brute_force() {
+    for seed in 0..10 {
+        let map = random_map(seed, 11);
+        let expected = count_maximal_sets(&map, |point, other| are_neighbours(&map, point, other));
+        assert_eq!(Families::of(&map).cliques.unwrap().len(), expected, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_layout_is_judged_as_on_paper() {
+    let dir = TestDir::new();
+    dir.write(
         "row.starts.toml",
         "points = [[0, 0], [1, 0], [2, 0], [6, 0], [7, 0]]\n[layouts]\n3 = [[1, 3, 4]]",
     );
+    let printed = dir.run("rebattle layouts row.starts.toml --check");
+    printed.assert_printed("4 edges");
     // Nearest opponents are 2, 2 and 4 away; the shares of the points are 1½, 1½ and 2.
-    let printed = desk.run("rebattle layouts row.starts.toml --check");
-    assert_eq!(
-        Vec::from_iter(
-            printed
-                .assert_printed("4 edges")
-                .stdout
-                .lines()
-                .last()
-                .unwrap()
-                .split_whitespace()
-        ),
-        ["3", "1", "2", "2", "1.33", "1", "3", "4"]
-    );
+    let row: Vec<&str> = printed.stdout.lines().last().unwrap().split_whitespace().collect();
+    assert_eq!(row, ["3", "1", "2", "2", "1.33", "1", "3", "4"]);
+}
 
+#[test]
+fn distances_go_round_the_walls() {
     let world = World::new(Rules::default(), "boundary -10 -10 10 10\npolygon 1 1 0 2 0 -11 0 6").unwrap();
-    let map = Map::new(
-        &Starts {
-            points: vec![vec2(-3.0, 2.0), vec2(3.0, 2.0)],
-            ..Starts::default()
-        },
-        Some(world),
-    )
-    .unwrap();
-    // Two legs of 5 to the wall's end, and a robot's radius round it: 10.98.
-    assert!((10.9..11.5).contains(&map.distance(0, 1)), "{}", map.distance(0, 1));
+    let map = map_of(vec![vec2(-3.0, 2.0), vec2(3.0, 2.0)], Some(world));
+    // Two legs of 5 to the wall's end, and a robot's radius round it, make 10.98.
+    let distance = map.distance(0, 1);
+    assert!((10.9..11.5).contains(&distance), "{distance}");
+}
+
+fn built_in_venue(name: &str) -> Venue {
+    Venue::find(name, &[], &Rules::default(), &Default::default()).unwrap()
 }
 
 #[test]
-fn built_in_arenas_have_layouts_that_use_every_point_of_a_crowded_floor() {
-    let venue = |name| Venue::find(name, &[], &Rules::default(), &Default::default()).unwrap();
+fn built_in_arenas_have_layouts_for_2_to_16_robots() {
     for arena in BUILTIN_ARENAS {
-        assert!(
-            (2..=16).all(|robots| !venue(arena.name).starts.layouts[&robots].is_empty()),
-            "{}",
-            arena.name
-        );
-    }
-    let (yard, mut dealt) = (venue("yard"), std::collections::BTreeMap::new());
-    for seed in 0..20_000 {
-        let deal = Game::place(yard.world().clone(), 12, seed, Some(&yard.starts))
-            .unwrap()
-            .1
-            .unwrap();
-        deal.points
-            .into_iter()
-            .enumerate()
-            .for_each(|(robot, point)| dealt.entry((deal.layout, point)).or_insert([0.0; 12])[robot] += 1.0);
-    }
-    assert_eq!(
-        (
-            yard.starts.points.len(),
-            BTreeSet::from_iter(dealt.keys().map(|(_, point)| point)).len()
-        ),
-        (16, 16)
-    );
-    for counts in dealt.values() {
-        let mean = counts.iter().sum::<f64>() / 12.0;
-        assert!(
-            counts
-                .iter()
-                .all(|count: &f64| (count - mean).abs() < 4.5 * mean.sqrt()),
-            "{counts:?}"
-        );
+        let venue = built_in_venue(arena.name);
+        for robots in 2..=16 {
+            assert!(
+                !venue.starts.layouts[&robots].is_empty(),
+                "{}, {robots} robots",
+                arena.name
+            );
+        }
     }
 }
 
+/// Twelve robots crowd the yard, which has 16 start points.
+const CROWD: usize = 12;
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct PointOfLayout {
+    layout: usize,
+    point: usize,
+}
+
+/// Deals the starts of 20,000 games, and counts how often each robot gets each point of each layout.
+fn count_deals(venue: &Venue) -> BTreeMap<PointOfLayout, [f64; CROWD]> {
+    let mut counts = BTreeMap::new();
+    for seed in 0..20_000 {
+        let (_, deal) = Game::place(venue.world().clone(), CROWD, seed, Some(&venue.starts)).unwrap();
+        let deal = deal.unwrap();
+        for (robot, &point) in deal.points.iter().enumerate() {
+            let key = PointOfLayout {
+                layout: deal.layout,
+                point,
+            };
+            counts.entry(key).or_insert([0.0; CROWD])[robot] += 1.0;
+        }
+    }
+    counts
+}
+
 #[test]
-fn a_made_file_is_played_from_and_the_log_says_which_layout() {
-    let desk = TestDir::new();
-    desk.write("own.arena", "scale 2 boundary -6 -6 6 6 inner_circle 1 1 0 0 6");
-    desk.run(
-        "rebattle layouts own.arena --points 12 --players 3 --count 2 --trials 10 --plot a.png -o own.starts.toml",
-    )
-    .assert_printed("the start explains");
-    let layout = |options: &str| {
-        desk.run(&format!(
-            "rebattle run idle idle idle --arena own.arena {options} -o a.rbl --force >&2; rebattle info a.rbl --json"
-        ))
-        .json()["games"][0]["layout"]
-            .as_u64()
-    };
-    assert!(matches!((layout(""), layout("--starts random")), (Some(1 | 2), None)));
-    desk.run_expecting(2, "rebattle layouts own.arena --points 12 -o own.starts.toml")
+fn the_layouts_of_a_crowded_floor_use_every_point() {
+    let yard = built_in_venue("yard");
+    let used: BTreeSet<usize> = count_deals(&yard).keys().map(|key| key.point).collect();
+    assert_eq!(yard.starts.points.len(), 16);
+    assert_eq!(used.len(), 16);
+}
+
+#[test]
+fn every_robot_is_dealt_each_point_equally_often() {
+    for counts in count_deals(&built_in_venue("yard")).values() {
+        let mean = counts.iter().sum::<f64>() / CROWD as f64;
+        for count in counts {
+            assert!((count - mean).abs() < 4.5 * mean.sqrt(), "{counts:?}");
+        }
+    }
+}
+
+/// Makes `own.arena`, and beside it `own.starts.toml`, which has two layouts for three robots.
+fn dir_with_made_layouts() -> TestDir {
+    let dir = TestDir::new();
+    dir.write("own.arena", "scale 2 boundary -6 -6 6 6 inner_circle 1 1 0 0 6");
+    dir.run("rebattle layouts own.arena --points 12 --players 3 --count 2 --trials 10 --plot a.png -o own.starts.toml")
+        .assert_printed("the start explains");
+    dir
+}
+
+/// Plays a game in `own.arena`, and returns the number of the layout that its log gives.
+fn layout_played(dir: &TestDir, options: &str) -> Option<u64> {
+    dir.run(&format!(
+        "rebattle run idle idle idle --arena own.arena {options} -o a.rbl"
+    ));
+    dir.run("rebattle info a.rbl --json").json()["games"][0]["layout"].as_u64()
+}
+
+#[test]
+fn a_game_starts_from_the_layouts_beside_its_arena() {
+    assert!(matches!(layout_played(&dir_with_made_layouts(), ""), Some(1 | 2)));
+}
+
+#[test]
+fn a_game_with_random_starts_has_no_layout() {
+    assert_eq!(layout_played(&dir_with_made_layouts(), "--starts random"), None);
+}
+
+#[test]
+fn a_file_of_layouts_is_not_replaced_without_force() {
+    dir_with_made_layouts()
+        .run_expecting(2, "rebattle layouts own.arena --points 12 -o own.starts.toml")
         .assert_printed("--force");
 }

@@ -1,26 +1,44 @@
-//! The program as a user runs it, and the libraries as another program calls them.
+//! Tests of the program as a user runs it, and of the libraries as another program calls them.
 
-mod bad_input;
+// These modules hold what the tests share.
 #[path = "../engine/src/tests/chaos.rs"]
 mod chaos;
+mod fuzz_targets;
+mod log_editing;
+mod log_pieces;
+mod test_dir;
+
+mod absurd_logs;
+mod bad_input;
+mod blessing;
 mod charts;
 mod conformance;
-mod damage;
+mod damaged_logs;
+mod diff;
 mod docs;
+mod dump;
 mod edited_logs;
 mod forfeits;
+mod forged_games;
+mod forged_records;
+mod interrupted_recording;
 mod layouts;
-mod original_files;
+mod mangled_input;
+mod old_logs;
 mod origins;
+mod output_files;
 mod outputs;
 mod physics_changes;
-mod pieces;
 mod playing;
 mod processes;
-mod readers;
-mod reproducing;
+mod random_scenarios;
+mod recorded_rules;
+mod rerun;
+mod rtb_flags;
+mod shrink;
 mod signals;
 mod statistics;
-mod test_dir;
+mod text_logs;
 mod tournaments;
 mod typed_files;
+mod untrusted_text;

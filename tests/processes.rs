@@ -3,7 +3,7 @@
 use nix::sys::signal::Signal;
 use serde_json::Value;
 
-use crate::pieces::{FIRST_CHUNK, unpack};
+use crate::log_pieces::{FIRST_CHUNK, unpack};
 use crate::test_dir::{Printed, TestDir, send_signal, wait_until};
 
 fn lines(desk: &TestDir, kind: &str) -> Vec<Value> {

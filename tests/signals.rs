@@ -4,113 +4,110 @@ use std::os::unix::process::ExitStatusExt;
 
 use nix::sys::signal::Signal;
 
-use crate::test_dir::{TestDir, send_signal, wait_until};
+use crate::test_dir::{TestDir, paths_in, send_signal, wait_until};
 
-const STOPS: [Signal; 3] = [Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP];
+const STOP_SIGNALS: [Signal; 3] = [Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP];
 
-/// Lists a folder's entries without reading them, since they may be changing.
-fn entries(desk: &TestDir, folder: &str) -> Vec<std::fs::DirEntry> {
-    std::fs::read_dir(desk.path(folder))
-        .unwrap()
-        .map(Result::unwrap)
-        .collect()
+/// Whether a folder has a file with something in it. The files are not read, since they may be changing.
+fn has_written_file(dir: &TestDir, folder: &str) -> bool {
+    let files = paths_in(dir.path(folder));
+    files
+        .iter()
+        .any(|file| file.metadata().is_ok_and(|metadata| metadata.len() > 0))
+}
+
+fn is_empty(dir: &TestDir, folder: &str) -> bool {
+    paths_in(dir.path(folder)).is_empty()
 }
 
 #[test]
 fn a_half_written_file_is_removed() {
-    let desk = TestDir::new();
-    desk.run("rebattle run hunter sniper spinner rammer --games 1000 --seed 1 -o a.rbl && mkdir out");
-    for stop in STOPS {
+    let dir = TestDir::new();
+    dir.run("rebattle run hunter sniper spinner rammer --games 1000 --seed 1 -o a.rbl && mkdir out");
+    for signal in STOP_SIGNALS {
         for output in ["out/x.log", "out/x.rbl --detail full"] {
-            let mut convert = desk.spawn(&format!("rebattle convert a.rbl -o {output}"));
-            wait_until("writing begins", || {
-                entries(&desk, "out")
-                    .iter()
-                    .any(|it| it.metadata().is_ok_and(|it| it.len() > 0))
-            });
-            send_signal(&convert, stop);
-            assert_eq!(convert.wait().unwrap().signal(), Some(stop as i32));
-            assert_eq!(desk.file_names(), ["a.rbl"]);
+            let mut convert = dir.spawn(&format!("rebattle convert a.rbl -o {output}"));
+            wait_until("writing begins", || has_written_file(&dir, "out"));
+            send_signal(&convert, signal);
+            assert_eq!(convert.wait().unwrap().signal(), Some(signal as i32));
+            assert_eq!(dir.file_names(), ["a.rbl"]);
         }
     }
 }
 
 #[test]
 fn a_file_size_limit_is_an_error_and_leaves_nothing() {
-    let desk = TestDir::new();
-    desk.run("rebattle run hunter sniper --games 3 --seed 1 -o a.rbl");
-    for line in [
+    let dir = TestDir::new();
+    dir.run("rebattle run hunter sniper --games 3 --seed 1 -o a.rbl");
+    let subcommands = [
         "view a.rbl",
         "plot a.rbl -o x.png",
         "convert a.rbl -o x.log",
         "clip a.rbl --game 1 -o x.rbl",
-    ] {
-        desk.run_expecting(2, &format!("ulimit -f 1; rebattle {line}"))
+    ];
+    for subcommand in subcommands {
+        dir.run_expecting(2, &format!("ulimit -f 1; rebattle {subcommand}"))
             .assert_printed("File too large");
-        assert_eq!(desk.file_names(), ["a.rbl"]);
+        assert_eq!(dir.file_names(), ["a.rbl"]);
     }
 }
 
 #[test]
 fn scratch_folders_are_removed() {
-    let desk = TestDir::new();
-    desk.write("cup.txt", "Robots: hunter sniper\nArenas: ring\nSequences: 1000000\n");
-    desk.run("rebattle run hunter sniper --seed 1 -o a.rbl && mkdir scratch");
-    for stop in STOPS {
-        for line in [
-            "rtb -t cup.txt -s x.stat",
-            "shrink a.rbl -o x.rbl -- sh -c 'sleep 100 # {}'",
-        ] {
-            let mut job = desk.spawn(&format!("env TMPDIR=scratch rebattle {line}"));
-            wait_until("there is a scratch folder", || !entries(&desk, "scratch").is_empty());
-            send_signal(&job, stop);
+    let dir = TestDir::new();
+    dir.write("cup.txt", "Robots: hunter sniper\nArenas: ring\nSequences: 1000000\n");
+    dir.run("rebattle run hunter sniper --seed 1 -o a.rbl && mkdir scratch");
+    let subcommands = [
+        "rtb -t cup.txt -s x.stat",
+        "shrink a.rbl -o x.rbl -- sh -c 'sleep 100 # {}'",
+    ];
+    for signal in STOP_SIGNALS {
+        for subcommand in subcommands {
+            let mut job = dir.spawn(&format!("env TMPDIR=scratch rebattle {subcommand}"));
+            wait_until("there is a scratch folder", || !is_empty(&dir, "scratch"));
+            send_signal(&job, signal);
             assert!(!job.wait().unwrap().success());
-            assert!(entries(&desk, "scratch").is_empty(), "{line}");
+            assert!(is_empty(&dir, "scratch"), "{subcommand}");
         }
     }
 }
 
 #[test]
 fn a_signal_that_comes_twice_still_closes_the_log() {
-    let desk = TestDir::new();
-    desk.write_subject_robot("ignores-exit");
-    let mut run = desk.spawn("rebattle run ignores-exit.robot idle --clock realtime -o x.rbl");
-    wait_until("the first ticks are saved", || {
-        desk.path("x.rbl.part").metadata().is_ok_and(|it| it.len() > 0)
-    });
-    // The robot's grace keeps the host busy for long enough to get many signals.
-    wait_until("it ends", || {
+    let dir = TestDir::new();
+    let robot = dir.write_subject_robot("ignores-exit");
+    let mut run = dir.spawn(&format!("rebattle run {robot} idle --clock realtime -o x.rbl"));
+    wait_until("the first ticks are saved", || dir.file_size("x.rbl.part") > 0);
+    // The host waits a while for the robot to exit, which is long enough for it to get many signals.
+    wait_until("the run ends", || {
         send_signal(&run, Signal::SIGHUP);
         run.try_wait().unwrap().is_some()
     });
-    assert_eq!(
-        desk.run("rebattle verify x.rbl --json").json()["reports"][0]["stopped_early"],
-        true
-    );
+    let report = dir.run("rebattle verify x.rbl --json").first_report();
+    assert_eq!(report["stopped_early"], true);
 }
 
 #[test]
 fn a_hang_up_changes_nothing_under_nohup() {
-    let desk = TestDir::new();
-    let mut run = desk.spawn("nohup rebattle run idle idle --clock realtime --set timeout=1 -o x.rbl");
+    let dir = TestDir::new();
+    let mut run = dir.spawn("nohup rebattle run idle idle --clock realtime --set timeout=1 -o x.rbl");
     wait_until("the name is reserved", || {
-        desk.path("x.rbl.part").exists() || desk.path("x.rbl").exists()
+        dir.exists("x.rbl.part") || dir.exists("x.rbl")
     });
     send_signal(&run, Signal::SIGHUP);
     assert!(run.wait().unwrap().success());
-    assert_eq!(
-        desk.run("rebattle info x.rbl --json").json()["games"][0]["finished"],
-        true
-    );
+    let info = dir.run("rebattle info x.rbl --json").json();
+    assert_eq!(info["games"][0]["finished"], true);
 }
 
 #[test]
 fn a_stop_while_robots_start_leaves_no_log() {
-    let desk = TestDir::new();
-    desk.write_script("slow", "touch started; sleep 100");
-    let mut run = desk.spawn("rebattle run ./slow idle --set startup_time=100 -o x.rbl");
-    wait_until("the robot starts", || desk.path("started").exists());
+    let dir = TestDir::new();
+    dir.write_script("slow", "touch started; sleep 100");
+    let mut run = dir.spawn("rebattle run ./slow idle --set startup_time=100 -o x.rbl");
+    wait_until("the robot starts", || dir.exists("started"));
     send_signal(&run, Signal::SIGTERM);
     assert_eq!(run.wait().unwrap().code(), Some(143));
-    assert!(!desk.path("x.rbl").exists() && !desk.path("x.rbl.part").exists());
+    assert!(!dir.exists("x.rbl"));
+    assert!(!dir.exists("x.rbl.part"));
 }

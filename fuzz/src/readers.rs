@@ -1,31 +1,31 @@
-//! This fuzzes the reader that the environment variable `READER` names. See `docs/testing.md`.
+//! Fuzzes the reader that the variable `READER` names. See `docs/testing.md`.
 #![no_main]
 
-#[allow(dead_code, reason = "only the tests use some of it")]
-#[path = "../../tests/pieces.rs"]
-mod pieces;
-#[path = "../../tests/readers.rs"]
-mod readers;
+#[path = "../../tests/fuzz_targets.rs"]
+mod fuzz_targets;
+#[allow(dead_code)]
+#[path = "../../tests/log_pieces.rs"]
+mod log_pieces;
 
-use std::path::Path;
 use std::sync::LazyLock;
 
-static READER_NAME: LazyLock<String> = LazyLock::new(|| std::env::var("READER").expect("READER names a reader"));
+static NAME: LazyLock<String> = LazyLock::new(|| std::env::var("READER").expect("READER names a reader"));
 
-/// Writes the reader's samples into its corpus folder, for the fuzzer to start from.
-fn write_samples() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus").join(&*READER_NAME);
-    for (number, sample) in readers::samples(&READER_NAME).into_iter().enumerate() {
+fn target() -> &'static fuzz_targets::FuzzTarget {
+    let target = fuzz_targets::FUZZ_TARGETS.iter().find(|target| target.name == *NAME);
+    target.expect("READER names a reader")
+}
+
+/// Puts the reader's samples where the fuzzer starts from.
+fn sow() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("corpus")
+        .join(&*NAME);
+    for (number, sample) in (target().samples)().into_iter().enumerate() {
         std::fs::write(folder.join(format!("sample-{number}")), sample).expect("the corpus folder exists");
     }
 }
 
-fn feed_reader(bytes: &[u8]) {
-    let chosen = readers::READERS.iter().find(|(name, _)| *name == *READER_NAME);
-    let (_, read) = chosen.expect("READER names a reader");
-    read(bytes);
-}
-
-libfuzzer_sys::fuzz_target!(init: write_samples(), |bytes: &[u8]| {
-    feed_reader(bytes);
+libfuzzer_sys::fuzz_target!(init: sow(), |bytes: &[u8]| {
+    (target().read)(bytes);
 });
