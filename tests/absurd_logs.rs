@@ -91,7 +91,7 @@ fn a_header_with_a_vast_arena_is_refused() {
 #[test]
 fn a_header_with_a_rule_that_is_not_a_number_is_refused() {
     let dir = dir_with_log();
-    rewrite_header(&dir, "a.rbl", |header| header.rules[0].1 = f64::NAN);
+    rewrite_header(&dir, "a.rbl", |header| header.rules[0].value = f64::NAN);
     dir.run_expecting(2, "rebattle verify a.rbl")
         .assert_printed("gravity is NaN");
 }

@@ -47,6 +47,6 @@ pub fn rewrite_header(dir: &TestDir, name: &str, edit: impl FnOnce(&mut Header))
 
 /// Multiplies the value that a header gives for a rule.
 pub fn scale_rule(header: &mut Header, key: &str, factor: f64) {
-    let (_, value) = header.rules.iter_mut().find(|(name, _)| name == key).unwrap();
-    *value *= factor;
+    let rule = header.rules.iter_mut().find(|rule| rule.key == key).unwrap();
+    rule.value *= factor;
 }

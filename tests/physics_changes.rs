@@ -219,11 +219,14 @@ fn move_to_other_physics(dir: &TestDir) {
     rewrite_header(dir, "a.rbl", |header| {
         header.physics_version += 1;
         scale_rule(header, "slide_friction", 2.0);
-        header.rules.retain(|(key, _)| key != "mine_radius");
-        header.rules.push(("wind".into(), 3.0));
+        header.rules.retain(|rule| rule.key != "mine_radius");
+        header.rules.push(rebattle_log::RuleEntry {
+            key: "wind".into(),
+            value: 3.0,
+        });
         let robot_fields = &mut header.fields[1];
-        let (name, _) = robot_fields.iter_mut().find(|(name, _)| name == "start_x").unwrap();
-        *name = "heat".into();
+        let field = robot_fields.iter_mut().find(|field| field.name == "start_x").unwrap();
+        field.name = "heat".into();
     });
 }
 

@@ -28,8 +28,8 @@ fn a_sequence_cannot_record_other_rules_than_are_played() {
 #[test]
 fn a_scenario_cannot_record_other_rules_than_are_played() {
     let mut scenario = Scenario::parse("a".as_ref(), "[[robots]]\n[[robots]]", |_| Ok(())).unwrap();
-    let (_, gravity) = &mut scenario.header.rules[0];
-    *gravity = 20.0;
+    let gravity = &mut scenario.header.rules[0];
+    gravity.value = 20.0;
     let result = scenario.record(Output::memory(), |_| true);
     assert!(matches!(result, Err(Error::OtherRules { .. })));
 }

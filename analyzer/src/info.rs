@@ -172,13 +172,13 @@ pub(crate) fn arena_name<'a>(log: &'a Log, game: &GameRecord) -> &'a str {
 /// Returns every rule in a header, even those unknown here. A choice is given by its name, and not its index.
 fn recorded_rules(log: &Log) -> serde_json::Map<String, Value> {
     let mut rules = serde_json::Map::new();
-    for (key, number) in &log.header.rules {
-        let known_rule = RULES.iter().find(|rule| rule.key == key);
+    for recorded in &log.header.rules {
+        let known_rule = RULES.iter().find(|rule| rule.key == recorded.key);
         let value = match known_rule.map(|rule| rule.show(&log.rules)) {
             Some(choice) if choice.parse::<f64>().is_err() => Value::from(choice),
-            _ => Value::from(*number),
+            _ => Value::from(recorded.value),
         };
-        rules.insert(key.to_string(), value);
+        rules.insert(recorded.key.to_string(), value);
     }
     rules
 }

@@ -94,7 +94,10 @@ impl Rtb {
         let interrupt = Interrupt::catch()?;
         let folder = ScratchFolder::new()?;
         let command = self.tournament_command(folder.path());
-        let (tournament, mut outputs) = command.prepare()?;
+        let super::tournament::PreparedTournament {
+            tournament,
+            mut outputs,
+        } = command.prepare()?;
         let files = self.claim_files(&mut outputs)?;
 
         // Whatever ends play, the sequences that were finished are written.

@@ -75,7 +75,7 @@ pub enum StartPointError {
 
 impl World {
     /// Returns the radius of the disc that a starting robot needs to itself.
-    pub fn start_size(&self) -> f64 {
+    pub fn start_radius(&self) -> f64 {
         1.2 * self.rules().robot_radius
     }
 
@@ -84,7 +84,7 @@ impl World {
         let point = point * self.arena().scale;
         if !self.arena().boundary.contains(point) || self.is_outside(point) {
             Err(StartPointError::Outside)
-        } else if self.touches_wall(point, self.start_size()) {
+        } else if self.touches_wall(point, self.start_radius()) {
             Err(StartPointError::InWall)
         } else {
             Ok(())
@@ -103,7 +103,7 @@ impl Game {
     ) -> Result<(Game, Option<Deal>), NoRoom> {
         let mut stream = Stream::new(seed, Purpose::Placement);
         let deal = starts.and_then(|starts| starts.deal(robots, &mut stream));
-        let radius = world.start_size();
+        let radius = world.start_radius();
         // The robots are added to an empty game, which can say whether the next one has room.
         let mut empty_game = Game::unchecked(world.clone(), State::default());
         let simulation = empty_game.simulation.get_mut();

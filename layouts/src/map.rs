@@ -137,7 +137,7 @@ impl Map {
     /// Whether robots can start on all these points at once.
     pub(crate) fn has_room_for(&self, points: &[usize]) -> bool {
         let least_gap = match self.world() {
-            Some(world) => (world.start_size() + world.rules().robot_radius) * 1.001,
+            Some(world) => (world.start_radius() + world.rules().robot_radius) * 1.001,
             None => 0.0,
         };
         let are_apart = |point: usize, other: usize| (self.places[point] - self.places[other]).length() > least_gap;

@@ -59,7 +59,7 @@ impl<'a> StartFloor<'a> {
         let connected_spots = terrain.largest_component();
         let is_roomy = |&spot: &usize| {
             let rounded_place = in_file_units(world, terrain.spots()[spot]) * world.arena().scale;
-            world.has_room(rounded_place, ROOM_FACTOR * world.start_size())
+            world.has_room(rounded_place, ROOM_FACTOR * world.start_radius())
         };
         let roomy_spots = connected_spots.iter().copied().filter(is_roomy).collect();
         StartFloor {

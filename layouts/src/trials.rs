@@ -127,7 +127,7 @@ struct Trial {
 
 /// Returns where a venue puts the players of a game with this seed.
 fn draw_arrangement(venue: &Venue, players: usize, seed: u64) -> Result<Vec<Vec2>> {
-    let (game, _) = venue.place(players, seed)?;
+    let game = venue.place(players, seed)?;
     let to_file_units = 1.0 / venue.world().arena().scale;
     let robots = game.state().robots.iter();
     Ok(robots.map(|robot| robot.centre() * to_file_units).collect())

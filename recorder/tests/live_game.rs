@@ -19,7 +19,7 @@ fn builtin(name: &str) -> Seat {
 }
 
 fn start(venue: &Venue, seats: Vec<Seat>) -> LiveGame {
-    let (game, _layout) = venue.place(seats.len(), 7).unwrap();
+    let game = venue.place(seats.len(), 7).unwrap();
     LiveGame::start(game, seats).unwrap()
 }
 
@@ -66,7 +66,7 @@ fn the_caller_may_command_only_its_own_seats() {
 
 #[test]
 fn every_robot_needs_a_seat() {
-    let (game, _layout) = ring().place(3, 7).unwrap();
+    let game = ring().place(3, 7).unwrap();
     let refusal = LiveGame::start(game, vec![Seat::Caller]);
     assert!(matches!(refusal, Err(Error::SeatCount { seats: 1, robots: 3 })));
 }
@@ -125,7 +125,7 @@ fn a_game_with_a_program_goes_on_in_another_thread() {
 
 #[test]
 fn a_game_refuses_a_state_that_the_engine_cannot_play() {
-    let (game, _layout) = ring().place(2, 7).unwrap();
+    let game = ring().place(2, 7).unwrap();
     let mut state = game.state().clone();
     state.robots[1].killer = Some(RobotId::at(5));
     let refusal = Game::new(game.world().clone(), state);

@@ -1,4 +1,4 @@
-// The data that `src/view/` puts in the page.
+// The data that `viewer/src/` puts in the page.
 
 /**
  * @typedef {{ kind: "inner" | "disc" | "line" | "arc", numbers: number[] }} Wall

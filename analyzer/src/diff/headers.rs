@@ -63,8 +63,8 @@ impl HeaderFacts {
         facts.add("seed", header.seed);
         facts.add("sequence", header.sequence);
         facts.add("games", format!("{}..{}", header.first_game, header.last_game));
-        for (key, value) in &header.rules {
-            facts.add(&format!("rule {key}"), value);
+        for rule in &header.rules {
+            facts.add(&format!("rule {}", rule.key), rule.value);
         }
         for (index, robot) in header.robots.iter().enumerate() {
             facts.add_robot(index + 1, robot);

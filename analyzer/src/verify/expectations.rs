@@ -86,7 +86,7 @@ impl<'a> Expectations<'a> {
 
     fn check_tick_lengths(&self, chunk: &Chunk) -> Result<(), Flaw> {
         let game = chunk.game();
-        for (ticks, micros) in chunk.step_runs() {
+        for rebattle_log::StepRun { ticks, micros, .. } in chunk.step_runs() {
             // Tick 0 takes no time.
             if ticks.contains(&0) && micros != 0 {
                 return Err(Flaw::TickLength { game, tick: 0, micros });

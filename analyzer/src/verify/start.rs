@@ -68,7 +68,10 @@ impl<'a> StartChecker<'a> {
         let game = chunk.game();
         let arena = self.dealer.arena(game);
         let world = self.log.world(arena)?;
-        let Ok((dealt, label)) = self.dealer.deal(game, world, &self.starts[arena as usize]) else {
+        let Ok(rebattle_log::DealtGame {
+            state: dealt, label, ..
+        }) = self.dealer.deal(game, world, &self.starts[arena as usize])
+        else {
             let difference = "the arena has no room".into();
             return Ok(Some(Flaw::Start { game, difference }));
         };

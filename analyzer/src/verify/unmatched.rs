@@ -35,14 +35,16 @@ pub(super) fn unmatched_names(log: &Log) -> Vec<Unmatched> {
 
 fn names_in(header: &Header) -> Vec<SchemaName> {
     let mut names = Vec::new();
-    for (key, _) in &header.rules {
-        names.push(SchemaName::Rule { key: key.to_string() });
+    for rule in &header.rules {
+        names.push(SchemaName::Rule {
+            key: rule.key.to_string(),
+        });
     }
     for (table, fields) in TABLES.iter().zip(&header.fields) {
-        for (field, _) in fields {
+        for field in fields {
             names.push(SchemaName::Field {
                 table: table.name,
-                field: field.to_string(),
+                field: field.name.to_string(),
             });
         }
     }

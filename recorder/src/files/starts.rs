@@ -178,7 +178,7 @@ fn add_layouts(starts: &mut Starts, table: TomlValue, world: Option<&World>) -> 
 
 /// Returns the indexes of two points of a layout that are too near for robots to start on both.
 fn find_overlap(points: &[Vec2], layout: &[usize], world: &World) -> Option<[usize; 2]> {
-    let least_distance = (world.start_size() + world.rules().robot_radius) / world.arena().scale;
+    let least_distance = (world.start_radius() + world.rules().robot_radius) / world.arena().scale;
     for (position, &later) in layout.iter().enumerate() {
         for &earlier in &layout[..position] {
             if (points[earlier] - points[later]).length() < least_distance * (1.0 + 1e-9) {

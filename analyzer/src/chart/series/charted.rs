@@ -24,10 +24,11 @@ impl<'a> ChartedSeries<'a> {
     /// Ranks the robots, and highlights those that are `named`, or else the best.
     pub fn new(data: &'a SeriesData, named: &[String]) -> Result<ChartedSeries<'a>> {
         let mut robots = Vec::new();
-        for (label, totals) in data.stats.standings("") {
+        for standing in data.stats.standings() {
+            let label = standing.name;
             robots.push(RankedRobot {
                 label,
-                totals,
+                totals: standing.totals,
                 series: &data.robots[label],
             });
         }
