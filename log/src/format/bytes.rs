@@ -51,17 +51,13 @@ pub(super) fn put_bytes(contents: &[u8], bytes: &mut Vec<u8>) {
 /// Appends a real as the short decimal that a robot sent, if that gives the same bits, and otherwise as those bits.
 #[inline]
 pub(super) fn put_real(value: f64, bytes: &mut Vec<u8>) {
-    for most_decimals in [2, 12] {
-        if let Some(decimal) = Decimal::exactly(value, most_decimals) {
-            put_whole(
-                (zigzag(decimal.digits) << REAL_TAG_BITS) | decimal.decimals as u64,
-                bytes,
-            );
-            return;
+    match Decimal::exactly(value, 2).or_else(|| Decimal::exactly(value, 12)) {
+        Some(Decimal { digits, decimals }) => put_whole((zigzag(digits) << REAL_TAG_BITS) | decimals as u64, bytes),
+        None => {
+            put_whole(RAW_REAL_TAG, bytes);
+            bytes.extend(value.to_le_bytes());
         }
     }
-    put_whole(RAW_REAL_TAG, bytes);
-    bytes.extend(value.to_le_bytes());
 }
 
 /// This stands for `digits` divided by ten to the power of `decimals`.
@@ -72,7 +68,7 @@ struct Decimal {
 
 impl Decimal {
     /// Returns the shortest decimal of at most so many decimals that has the very bits of `value`, if there is one.
-    #[inline]
+    #[inline(always)]
     fn exactly(value: f64, most_decimals: usize) -> Option<Decimal> {
         let power = POWERS_OF_TEN[most_decimals];
         let mut digits = rint(value * power) as i64;
