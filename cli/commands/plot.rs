@@ -26,7 +26,7 @@ pub struct Plot {
     /// One chart, in place of a sheet of them all
     #[arg(long)]
     chart: Option<ChartName>,
-    /// Highlight this robot, by its label, and grey the rest; may be repeated [default: the best eight]
+    /// Highlight this robot, by its label or number, and grey the rest; may be repeated [default: the best eight]
     #[arg(long, value_name = "R")]
     robot: Vec<String>,
     /// Which sequence, of a text log that has several

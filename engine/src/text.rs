@@ -21,7 +21,7 @@ pub struct TextError {
     pub problem: String,
 }
 
-/// Returns the words of a text, each after the number of its line.
+/// Returns each word of a text as a pair: the number of its line, counted from 1, and the word.
 pub fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..)
         .zip(text.lines())

@@ -5,7 +5,7 @@
 //! sheets of their own with [`sheet`], [`text`], [`floor`] and [`canvas`].
 //!
 //! To add a chart, write its `draw` function in a new file in `game/` or `series/`. Then add a variant to [`GameChart`]
-//! or [`SeriesChart`], and call the function from that enum's `draw`.
+//! or [`SeriesChart`], and call the function from that enum's `draw`. `docs/architecture.md` lists every step.
 
 mod axes;
 pub mod canvas;

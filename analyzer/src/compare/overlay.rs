@@ -42,6 +42,7 @@ impl Overlay {
     ) {
         let mut largest_error = 0.0;
         for ([old_curve, new_curve], (old, new)) in self.energy.iter_mut().zip(old_energies.zip(new_energies)) {
+            // A dead robot's energy can be negative. It is drawn as 0, but the error is of the true values.
             old_curve.step(time, max(old, 0.0));
             new_curve.step(time, max(new, 0.0));
             largest_error = max(largest_error, (old - new).abs());

@@ -36,6 +36,8 @@ pub enum Blessing {
 }
 
 /// Plays the scenarios that are named, or are beside the named logs, or are in the named folders. Writes nothing.
+///
+/// Each gives a [`Case`], whose log is unchanged, stale (blessing rewrites it), or refused (nothing may be blessed).
 pub fn review(paths: &[PathBuf]) -> Result<Vec<Case>> {
     let mut scenarios = BTreeSet::new();
     for root in paths {

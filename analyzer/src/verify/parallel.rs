@@ -1,6 +1,7 @@
 //! This module shares the chunks of one log among rayon's threads, in constant memory.
 //!
 //! Chunks are read into a window. The window is cut into stretches, and one thread checks each stretch.
+//! A chunk must end in the keyframe of the next, so checking one also needs the chunk after it.
 
 use rayon::prelude::*;
 use rebattle_log::{Chunk, Chunks};
@@ -67,7 +68,7 @@ fn check_window(checker: &ChunkChecker, window: &[Chunk], ready: usize) -> Resul
     Ok(stretches.into_iter().flatten().collect())
 }
 
-/// Checks the first `count` of some chunks. Two neighbours need each keyframe, but it is decoded only once.
+/// Checks the first `count` of some chunks. A keyframe ends one chunk and starts the next, and is decoded once for both.
 fn check_stretch(checker: &ChunkChecker, chunks: &[Chunk], count: usize) -> Result<Vec<ChunkFinding>> {
     let mut findings = Vec::with_capacity(count);
     let mut next: Option<NextChunk> = None;

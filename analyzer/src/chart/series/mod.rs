@@ -112,6 +112,7 @@ pub fn series_picture(
 }
 
 fn heading<'a>(series: &'a ChartedSeries, coverage: &Coverage) -> SheetHeading<'a> {
+    // The robots are ranked, with the best first.
     let leader = &series.robots[0];
     let lead = match series.robots.get(1) {
         Some(second) if second.totals.points.mean() == leader.totals.points.mean() => "a tie for the lead".to_owned(),

@@ -170,6 +170,10 @@ impl<'a> TextLog<'a> {
 
 fn write_rules(rules: &Rules, out: &mut dyn Write) -> io::Result<()> {
     for rule in RULES.iter().take_while(|rule| rule.key != FIRST_UNLISTED_RULE) {
+        // The rules that the original doesn't have are those with no label.
+        if rule.label.is_empty() {
+            continue;
+        }
         let decimals = if WHOLE_NUMBER_RULES.contains(&rule.key) { 0 } else { 2 };
         writeln!(out, "O{}:{:.decimals$}", rule.label, rule.get(rules))?;
     }
