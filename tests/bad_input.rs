@@ -136,7 +136,7 @@ fn a_mistake_in_a_layout_is_named() {
         },
         Mistake {
             text: "points = [[0, 0], [4, 0]]\n[layouts]\n2 = [[1]]",
-            cause: "a list of 1 points, expected 2",
+            cause: "a list of 1 point, expected 2",
         },
         Mistake {
             text: "points = [[0, 0], [4, 0]]\n[layouts]\n2 = [[1, 1]]",

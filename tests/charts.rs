@@ -122,3 +122,22 @@ fn a_range_of_ticks_is_held_to_the_limits_of_a_page() {
     }
     dir.run("rebattle view a.rbl --ticks 1599s..");
 }
+
+#[test]
+fn a_robot_that_is_named_twice_is_drawn_as_if_named_once() {
+    let dir = dir_with_log();
+    let once = plot_svg(&dir, "--game 1 --robot 1");
+    let twice = plot_svg(&dir, "--game 1 --robot 1 --robot hunter");
+    assert!(once == twice);
+}
+
+#[test]
+fn verify_charts_the_first_log_that_it_can_read() {
+    let dir = dir_with_log();
+    dir.write("junk.rbl", "junk");
+    dir.run("rebattle verify a.rbl --plot alone.svg");
+    let printed = dir.run_expecting(2, "rebattle verify junk.rbl a.rbl --plot both.svg");
+    printed.assert_printed("checked 1 log, 3 games");
+    assert_eq!(printed.stderr.matches("not a Rebattle log").count(), 1);
+    assert!(dir.read("both.svg") == dir.read("alone.svg"));
+}

@@ -1,5 +1,6 @@
 //! `dump` prints the part of a log that is asked for.
 
+use crate::log_pieces::{ChunkPiece, pack, unpack};
 use crate::test_dir::TestDir;
 
 /// Makes `a.rbl`, which has two games of 2,400 ticks between idle robots.
@@ -56,4 +57,14 @@ fn an_unknown_robot_is_refused_with_the_labels_that_there_are() {
     dir_with_log()
         .run_expecting(2, "rebattle dump a.rbl --robot nobody")
         .assert_printed("idle(1), idle(2)");
+}
+
+#[test]
+fn the_events_of_a_chunk_with_a_keyframe_of_another_tick_are_refused() {
+    let dir = dir_with_log();
+    let mut pieces = unpack(&dir.read("a.rbl"));
+    pieces[ChunkPiece::Keyframe.of_chunk(1)] = pieces[ChunkPiece::Keyframe.of_chunk(2)].clone();
+    dir.write("a.rbl", pack(&pieces));
+    dir.run_expecting(2, "rebattle dump a.rbl --events")
+        .assert_printed("it holds a keyframe of tick 2047");
 }

@@ -240,3 +240,15 @@ fn a_file_of_layouts_is_not_replaced_without_force() {
         .run_expecting(2, "rebattle layouts own.arena --points 12 -o own.starts.toml")
         .assert_printed("--force");
 }
+
+#[test]
+fn one_player_or_point_is_refused_in_the_singular() {
+    let dir = TestDir::new();
+    dir.write("one.starts.toml", "points = [[0, 0]]");
+    dir.run_expecting(2, "rebattle layouts ring --players 1")
+        .assert_printed("no layout for 1 player:");
+    dir.run_expecting(2, "rebattle layouts ring --points 1")
+        .assert_printed("1 point, past");
+    dir.run_expecting(2, "rebattle layouts one.starts.toml")
+        .assert_printed("1 start point, past");
+}

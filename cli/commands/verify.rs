@@ -95,7 +95,7 @@ impl Verify {
             warn(&warning);
         }
         if let Some(chart) = &chart
-            && let Some(comparison) = comparison_to_chart(&files, &summary, &checks)?
+            && let Some(comparison) = comparison_to_chart(&summary, &checks)?
         {
             comparison_picture(&comparison)?.save(chart)?;
         }

@@ -1,5 +1,7 @@
 //! This module says what can go wrong in finding or trying layouts.
 
+use rebattle_analyzer::words::counted;
+
 /// This is the result of finding or trying layouts.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -12,10 +14,10 @@ pub enum Error {
     #[error(transparent)]
     Analyzer(#[from] rebattle_analyzer::Error),
     /// There are too few start points to search among, or too many.
-    #[error("{count} start points, past the limits of 2 to {most} for a search")]
+    #[error("{}, past the limits of 2 to {most} for a search", counted(*count as u64, "start point"))]
     PointsToSearch { count: usize, most: usize },
     /// Too few points are to be spread, or more than the floor or a search can take.
-    #[error("{count} points, past the limits of 2 to {most} for this floor")]
+    #[error("{}, past the limits of 2 to {most} for this floor", counted(*count as u64, "point"))]
     PointsToSpread { count: usize, most: usize },
     /// Two usable points have no distance between them.
     #[error("points {} and {} are in the same place; move or exclude one", first + 1, second + 1)]
@@ -24,7 +26,10 @@ pub enum Error {
     #[error("points {} and {} have no way between them; move or exclude one", first + 1, second + 1)]
     DisconnectedPoints { first: usize, second: usize },
     /// There are fewer than two players, or more than there are usable points.
-    #[error("no layout for {players} players: expected 2 to {usable}, the number of usable points")]
+    #[error(
+        "no layout for {}: expected 2 to {usable}, the number of usable points",
+        counted(*players as u64, "player")
+    )]
     PlayerCount { players: usize, usable: usize },
     /// Robots would overlap in every layout that was found.
     #[error("the points are too near each other for {players} robots to start on them")]

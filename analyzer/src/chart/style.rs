@@ -120,6 +120,8 @@ pub(super) fn choose_styles(robots: &[ChartedRobot], named: &[String]) -> Result
         named_robots(robots, named)?
     };
     chosen.sort_unstable();
+    // A robot that is named twice would clash with its own style.
+    chosen.dedup();
 
     let mut styles: Vec<RobotStyle> = robots.iter().map(|robot| RobotStyle::grey(robot.label)).collect();
     for index in chosen {

@@ -13,8 +13,11 @@ const READING_STEP: f64 = 1.0001e-5;
 const EVENT_STEP: f64 = 0.001_000_1;
 
 /// Returns how far apart two numbers are, beyond the `step` to which they were rounded. The result is absolute for
-/// numbers below 1, and relative above.
+/// numbers below 1, and relative above. It is never NaN, which would hide other errors from a search for the largest.
 fn number_error(old: f64, new: f64, step: f64) -> f64 {
+    if !(old - new).is_finite() {
+        return UNMEASURABLE;
+    }
     let distance = max((old - new).abs() - step, 0.0);
     let scale = max(1.0, max(old.abs(), new.abs()));
     distance / scale
@@ -22,9 +25,8 @@ fn number_error(old: f64, new: f64, step: f64) -> f64 {
 
 /// Returns the error between two unequal words of a field of the state.
 pub(super) fn field_error(field: &Field, old: u64, new: u64) -> f64 {
-    let error = number_error(field.number(old), field.number(new), 0.0);
-    if field.kind == Kind::Real && error.is_finite() {
-        error
+    if field.kind == Kind::Real {
+        number_error(field.number(old), field.number(new), 0.0)
     } else {
         UNMEASURABLE
     }
@@ -47,9 +49,7 @@ fn word_error(old: &str, new: &str) -> f64 {
         return 0.0;
     }
     match (old.parse::<f64>(), new.parse::<f64>()) {
-        (Ok(old), Ok(new)) if (old - new).is_finite() => {
-            number_error(old, new, READING_STEP * max(old.abs(), new.abs()))
-        }
+        (Ok(old), Ok(new)) => number_error(old, new, READING_STEP * max(old.abs(), new.abs())),
         _ => UNMEASURABLE,
     }
 }
@@ -102,4 +102,35 @@ pub(super) fn worst_pair<'a, Item>(
         }
     }
     worst
+}
+
+#[cfg(test)]
+mod tests {
+    use rebattle_engine::EventKind;
+    use rebattle_engine::fields::TABLES;
+
+    use super::*;
+
+    const NOT_FINITE: [f64; 3] = [f64::NAN, f64::INFINITY, f64::NEG_INFINITY];
+
+    #[test]
+    fn an_event_with_a_number_that_is_not_finite_is_past_any_tolerance() {
+        let sound = Event::new(EventKind::ShotHit, None);
+        for value in NOT_FINITE {
+            let broken = Event { value, ..sound };
+            assert_eq!(event_error(&sound, &broken), Some(UNMEASURABLE), "{value}");
+            assert_eq!(event_error(&broken, &sound), Some(UNMEASURABLE), "{value}");
+        }
+    }
+
+    #[test]
+    fn a_field_that_is_not_finite_is_past_any_tolerance() {
+        let mut fields = TABLES.iter().flat_map(|table| &table.fields);
+        let field = fields.find(|field| field.kind == Kind::Real).unwrap();
+        let sound = 1.0_f64.to_bits();
+        for value in NOT_FINITE {
+            assert_eq!(field_error(field, sound, value.to_bits()), UNMEASURABLE, "{value}");
+            assert_eq!(field_error(field, value.to_bits(), sound), UNMEASURABLE, "{value}");
+        }
+    }
 }

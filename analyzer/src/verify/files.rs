@@ -60,13 +60,10 @@ fn verify_without_unwanted_curves(path: &Path, checks: &Checks) -> Result<Report
     Ok(report)
 }
 
-/// Verifies one of the summarised files again, for its curves: the first that departs, or else the very first.
+/// Verifies one of the summarised files again, for its curves: the first that departs, or else the first with a game.
 /// Returns `None` if no file had a game.
-pub fn comparison_to_chart(files: &[PathBuf], summary: &Summary, checks: &Checks) -> Result<Option<Comparison>> {
-    if summary.games == 0 {
-        return Ok(None);
-    }
-    let Some(file) = summary.first_departing.as_ref().or(files.first()) else {
+pub fn comparison_to_chart(summary: &Summary, checks: &Checks) -> Result<Option<Comparison>> {
+    let Some(file) = summary.first_departing.as_ref().or(summary.first_with_game.as_ref()) else {
         return Ok(None);
     };
     let with_curves = Checks {

@@ -22,6 +22,8 @@ pub struct Summary {
     pub unreadable: u64,
     /// This is the first file in which a game departs.
     pub first_departing: Option<PathBuf>,
+    /// This is the first file that has a game.
+    pub(super) first_with_game: Option<PathBuf>,
     pub(super) logs_by_verdict: BTreeMap<Verdict, u64>,
     pub(super) logs_by_origin: BTreeMap<Origin, u64>,
     pub(super) logs_stopped_early: u64,
@@ -57,6 +59,9 @@ impl Summary {
         if report.origin.kind == Provenance::Unrecorded {
             self.games_unseeded += report.games_unseeded;
             self.games_partial += report.games_partial;
+        }
+        if report.games > 0 && self.first_with_game.is_none() {
+            self.first_with_game = Some(file.to_owned());
         }
         if report.departs() && self.first_departing.is_none() {
             self.first_departing = Some(file.to_owned());

@@ -178,6 +178,9 @@ impl<'a> ByteReader<'a> {
         if let Some(power) = POWERS_OF_TEN.get(tag) {
             return Ok(unzigzag(number >> REAL_TAG_BITS) as f64 / power);
         }
+        if tag as u64 != RAW_REAL_TAG {
+            return Err(unknown_real_tag(tag));
+        }
         let (bits, rest) = self.rest.split_first_chunk().ok_or_else(cut_short)?;
         self.rest = rest;
         Ok(f64::from_le_bytes(*bits))
@@ -213,6 +216,11 @@ fn cut_short() -> Box<DecodeError> {
 }
 
 #[cold]
+fn unknown_real_tag(tag: usize) -> Box<DecodeError> {
+    DecodeError::UnknownRealTag { tag }.into()
+}
+
+#[cold]
 fn past_limit(what: SectionNumber, number: u64, limit: usize) -> Box<DecodeError> {
     DecodeError::PastLimit { what, number, limit }.into()
 }
@@ -241,6 +249,14 @@ mod tests {
     #[test]
     fn other_reals_take_a_tag_and_eight_bytes() {
         assert_eq!([-0.0, f64::NAN, 1e300].map(round_trip), [9, 9, 9]);
+    }
+
+    #[test]
+    fn a_real_with_an_undefined_tag_is_refused() {
+        for tag in [13, 14] {
+            let error = ByteReader::new(&[tag, 0, 0, 0, 0, 0, 0, 0, 0]).real().unwrap_err();
+            assert_eq!(error.to_string(), format!("a real with an unknown tag, {tag}"));
+        }
     }
 
     #[test]

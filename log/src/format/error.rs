@@ -104,6 +104,10 @@ pub enum DecodeError {
     StateOfOtherTick { tick: u32 },
 
     // These are found in the input.
+    #[error("a real with an unknown tag, {tag}")]
+    UnknownRealTag { tag: usize },
+    #[error("a command's whole is {whole}, past the limit of 32 bits")]
+    WholeTooLarge { whole: i64 },
     #[error("a new batch is not spelt out")]
     MissingBatch,
     #[error("a batch is spelt out but never used")]
@@ -118,7 +122,7 @@ pub enum DecodeError {
     EventOutsideChunk { tick: u32 },
     #[error("an event of an unknown kind, {kind}")]
     UnknownEventKind { kind: usize },
-    #[error("an event's number is {} thousandths, past the limit of {}", amount.0, Thousandths::LARGEST.0)]
+    #[error("an event's number is {} thousandths, past the limit of {}", amount.0, limits::EVENT_THOUSANDTHS)]
     AmountTooLarge { amount: Thousandths },
 
     // These are found in the notes.

@@ -223,12 +223,25 @@ fn read_robot(rows: &mut ByteReader, robots: usize) -> Decoded<Option<RobotId>> 
     Ok(RobotId::numbered(number as u16))
 }
 
-/// Refuses an amount that no writer gives. A change can be twice the largest amount, from one extreme to the other.
+/// Refuses an amount that no writer gives.
 #[inline(always)]
 fn checked_amount(thousandths: i64) -> Decoded<Thousandths> {
     let amount = Thousandths(thousandths);
-    if thousandths.unsigned_abs() > 2 * Thousandths::LARGEST.0 as u64 {
+    if thousandths.unsigned_abs() > limits::EVENT_THOUSANDTHS {
         return Err(DecodeError::AmountTooLarge { amount }.into());
     }
     Ok(amount)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_amount_is_refused_with_the_limit_that_it_is_past() {
+        let limit = 1 << 51;
+        assert!(checked_amount(limit).is_ok());
+        let message = checked_amount(limit + 1).unwrap_err().to_string();
+        assert!(message.ends_with(&format!("past the limit of {limit}")), "{message}");
+    }
 }

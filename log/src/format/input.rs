@@ -207,7 +207,8 @@ fn read_command(reader: &mut ByteReader) -> Decoded<Input> {
     let verb = &VERBS[number];
     let mut arguments = Arguments::default();
     for whole in &mut arguments.wholes[..verb.wholes] {
-        *whole = reader.signed()? as i32;
+        let stored = reader.signed()?;
+        *whole = i32::try_from(stored).map_err(|_| DecodeError::WholeTooLarge { whole: stored })?;
     }
     for real in &mut arguments.reals[..verb.reals] {
         *real = reader.real()?;
@@ -243,4 +244,40 @@ fn read_column(mut numbers: ByteReader, by_number: &[BatchRange], column: &mut [
         return Err(DecodeError::UnusedBatch.into());
     }
     Ok(commands_sent)
+}
+
+#[cfg(test)]
+mod tests {
+    use rebattle_engine::Command;
+
+    use super::*;
+
+    /// Reads a `Rotate` whose whole is stored as this number, and returns the whole that it has.
+    fn read_back(whole: i64) -> Decoded<i32> {
+        let (number, _) = Input::from(Command::Rotate { parts: 1, speed: 0.0 }).disassemble();
+        let mut bytes = vec![number as u8];
+        put_signed(whole, &mut bytes);
+        put_real(0.0, &mut bytes);
+        let command = read_command(&mut ByteReader::new(&bytes))?;
+        let (_, arguments) = command.disassemble();
+        Ok(arguments.wholes[0])
+    }
+
+    #[test]
+    fn a_commands_whole_may_fill_32_bits() {
+        for whole in [i32::MIN, i32::MAX] {
+            assert_eq!(read_back(whole.into()).unwrap(), whole);
+        }
+    }
+
+    #[test]
+    fn a_commands_whole_beyond_32_bits_is_refused() {
+        for whole in [i64::from(i32::MIN) - 1, i64::from(i32::MAX) + 1] {
+            let message = read_back(whole).unwrap_err().to_string();
+            assert_eq!(
+                message,
+                format!("a command's whole is {whole}, past the limit of 32 bits")
+            );
+        }
+    }
 }

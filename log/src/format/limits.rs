@@ -21,3 +21,5 @@ pub(crate) const RULES: usize = 1000;
 pub(crate) const TABLE_FIELDS: usize = 256;
 /// No record's ticks may end after this one.
 pub(crate) const END_TICK: u64 = rebattle_engine::limits::TICKS as u64 + 2;
+/// An event's number may be this far from zero. It is twice the largest amount, as a change can span both extremes.
+pub(crate) const EVENT_THOUSANDTHS: u64 = 2 * crate::Thousandths::LARGEST.0 as u64;

@@ -53,6 +53,8 @@ impl<'a> Events<'a> {
             return Ok(());
         }
         self.has_found_a_tick = true;
+        // The events need no keyframe, but reading it refuses a chunk whose head names the wrong ticks.
+        chunk.keyframe()?;
         for event in chunk.events()? {
             if ticks.contains(&event.tick) {
                 self.waiting.push_back(TimedEvent {

@@ -43,7 +43,11 @@ fn unknown_arena(name: &str) -> String {
 
 /// Adds what else the user could give. After a hint that is a question, that needs a sentence of its own.
 fn with_alternative(hint: &str, alternative: &str) -> String {
-    format!("{hint}, or {alternative}").replace("?, or", "? Or give")
+    if hint.ends_with('?') {
+        format!("{hint} Or give {alternative}")
+    } else {
+        format!("{hint}, or {alternative}")
+    }
 }
 
 /// This says what a name is to give.
@@ -110,4 +114,22 @@ pub(super) fn find_file(name: &str, folders: &[PathBuf]) -> Option<PathBuf> {
 /// Returns a file's name without its folder or its last extension.
 pub(super) fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_unknown_name_is_quoted_as_it_was_typed() {
+        let message = unknown_robot("a?, or b");
+        assert!(message.starts_with("unknown robot \"a?, or b\"; "), "{message}");
+        assert!(message.contains("idle, or the path"), "{message}");
+    }
+
+    #[test]
+    fn the_alternative_to_a_question_is_a_new_sentence() {
+        let message = unknown_robot("huntr");
+        assert!(message.contains("did you mean hunter? Or give the path"), "{message}");
+    }
 }

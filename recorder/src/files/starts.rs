@@ -40,7 +40,7 @@ enum StartsProblem<'a> {
     NoSuchPoint { typed: &'a str, points: usize },
     #[error("point {number} is repeated in the list")]
     RepeatedPoint { number: usize },
-    #[error("a list of {found} points, expected {expected}")]
+    #[error("a list of {found} {}, expected {expected}", if *found == 1 { "point" } else { "points" })]
     ListLength { found: usize, expected: usize },
     #[error("expected a new number of robots, found {key:?}")]
     RobotCount { key: &'a str },

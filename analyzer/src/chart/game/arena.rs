@@ -52,10 +52,19 @@ fn draw_path(area: &ChartArea, path: Vec<Pixel>, style: &RobotStyle) -> DrawResu
         return style.draw_line(area, path);
     }
     let opacity = 0.1 + 240.0 / path.len() as f64;
-    for piece in path.windows(STEPS_PER_PIECE + 1).step_by(STEPS_PER_PIECE) {
+    for piece in pieces_of(&path) {
         area.draw(&PathElement::new(piece, style.colour.mix(opacity)))?;
     }
     Ok(())
+}
+
+/// Cuts a path into pieces, each of which starts where the one before it ends. The last may be short.
+fn pieces_of(path: &[Pixel]) -> impl Iterator<Item = &[Pixel]> {
+    let steps = path.len().saturating_sub(1);
+    (0..steps).step_by(STEPS_PER_PIECE).map(move |start| {
+        let end = steps.min(start + STEPS_PER_PIECE);
+        &path[start..=end]
+    })
 }
 
 /// Draws one dot for each pixel at which the robot was hit, however often.
@@ -69,4 +78,19 @@ fn draw_hits(area: &ChartArea, floor: &Floor, trail: &Trail, style: &RobotStyle)
 fn draw_start(area: &ChartArea, at: Pixel, style: &RobotStyle) -> DrawResult {
     area.draw(&Circle::new(at, 6, WHITE.filled()))?;
     area.draw(&Circle::new(at, 6, style.colour.stroke_width(2)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_path_has_every_step_in_one_piece() {
+        for length in LONG_PATH_POINTS..=LONG_PATH_POINTS + STEPS_PER_PIECE {
+            let path: Vec<Pixel> = (0..length as i32).map(|x| (x, 0)).collect();
+            let drawn: Vec<&[Pixel]> = pieces_of(&path).flat_map(|piece| piece.windows(2)).collect();
+            let steps: Vec<&[Pixel]> = path.windows(2).collect();
+            assert_eq!(drawn, steps, "{length} points");
+        }
+    }
 }

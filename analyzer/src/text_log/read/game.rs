@@ -1,5 +1,6 @@
 //! The second pass over a text log turns each game's records into ticks.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use rebattle_engine::limits::TICK_MICROS;
@@ -29,8 +30,8 @@ pub struct GameImporter<'a> {
     leavers_position: Option<f64>,
     /// Whether a `T` record has been read.
     has_time: bool,
-    /// This many robots have had their `DR` record.
-    results: usize,
+    /// The robots at these indices have had their `DR` record.
+    with_result: BTreeSet<usize>,
 }
 
 impl<'a> GameImporter<'a> {
@@ -50,7 +51,7 @@ impl<'a> GameImporter<'a> {
             events: Vec::new(),
             leavers_position: None,
             has_time: false,
-            results: 0,
+            with_result: BTreeSet::new(),
         }
     }
 
@@ -67,9 +68,9 @@ impl<'a> GameImporter<'a> {
         Ok(())
     }
 
-    /// Whether there are as many results as robots.
+    /// Whether every robot has its result.
     pub fn is_over(&self) -> bool {
-        self.results == self.robot_ids.len()
+        self.with_result.len() == self.robot_ids.len()
     }
 
     fn apply(&mut self, record: TextRecord) -> Result<(), RecordError> {
@@ -170,19 +171,21 @@ impl<'a> GameImporter<'a> {
         Ok(())
     }
 
-    /// Applies a `DR` record. A robot in first position has survived, and any other has died.
+    /// Applies a `DR` record. A robot in first position has survived, and any other has died. Only a robot's first
+    /// such record in a game counts.
     fn add_result(&mut self, fields: &str) -> Result<(), RecordError> {
         let [id, points, position] = numbers(fields)?;
         let robot_id = self.find_robot(id)?;
+        let is_first_result = self.with_result.insert(robot_id.index());
+        if !is_first_result {
+            return Ok(());
+        }
         let has_died = position > 1.0;
         // Deaths of different positions were on different ticks, of which the log shows only the last.
         if has_died && self.leavers_position.is_some_and(|earlier| earlier != position) {
             self.end_tick()?;
         }
         self.leavers_position = Some(position);
-        if !self.is_over() {
-            self.results += 1;
-        }
 
         self.state.robots[robot_id.index()].points = points;
         let kind = if has_died {
@@ -210,7 +213,7 @@ impl<'a> GameImporter<'a> {
 
     /// Scores as the original does: a robot has a point for taking part, and one for each robot that it has outlived.
     fn reward_living_robots(&mut self) {
-        let points = self.results as f64 + 1.0;
+        let points = self.with_result.len() as f64 + 1.0;
         self.events.push(Event {
             value: points,
             ..Event::new(EventKind::Points, None)

@@ -65,3 +65,20 @@ fn a_text_log_without_a_game_is_refused() {
     let error = from_reader(Path::new("test.log"), "H1 2 1 2\n".as_bytes()).err();
     assert!(matches!(error, Some(Error::TextLog(TextLogError::NoGame { .. }))));
 }
+
+#[test]
+fn a_repeated_result_does_not_finish_a_game() {
+    let logs = read_start_and("T1\nDR1 1 2\nDR1 1 2\n").unwrap();
+    let game = logs[0].games().next().unwrap().unwrap();
+    assert!(!game.is_over);
+}
+
+#[test]
+fn a_repeated_result_adds_no_event() {
+    let events_of = |records: &str| {
+        let logs = read_start_and(records).unwrap();
+        Vec::from_iter(logs[0].events().map(Result::unwrap))
+    };
+    let once = events_of("T1\nDR1 1 2\nDR0 2 1\n");
+    assert_eq!(events_of("T1\nDR1 1 2\nDR1 1 2\nDR0 2 1\nDR0 2 1\n"), once);
+}
