@@ -6,7 +6,7 @@ use crate::collision::Timestep;
 use crate::command::Command;
 use crate::dispatch::{AnySimulation, simulation_for_cpu};
 use crate::event::Event;
-use crate::input::{Input, InputRef};
+use crate::input::{BatchEntry, Input};
 use crate::message::Message;
 use crate::state::{Phase, State};
 use crate::state_check::StateError;
@@ -51,10 +51,7 @@ impl Game {
         self.step_with(dt_us, batches)
     }
 
-    fn step_with<'a, Entry: 'a>(&mut self, dt_us: u32, batches: impl Fn(usize) -> &'a [Entry]) -> u64
-    where
-        InputRef<'a>: From<&'a Entry>,
-    {
+    fn step_with<'a, Entry: BatchEntry + 'a>(&mut self, dt_us: u32, batches: impl Fn(usize) -> &'a [Entry]) -> u64 {
         // This comes first so that its division is done by the time that the commands are.
         let timestep = Timestep::from_micros(dt_us);
         let simulation = self.simulation.get_mut();

@@ -102,25 +102,30 @@ impl fmt::Display for Input {
 }
 
 /// This lets one tick take a list of commands or a list of inputs, without copying either.
-#[derive(Clone, Copy)]
-pub(crate) enum InputRef<'a> {
-    Command(&'a Command),
-    Act(&'a HostAct),
+pub(crate) trait BatchEntry {
+    fn as_command(&self) -> Option<&Command>;
+
+    fn as_act(&self) -> Option<&HostAct>;
 }
 
-impl<'a> From<&'a Command> for InputRef<'a> {
+impl BatchEntry for Command {
     #[inline(always)]
-    fn from(command: &'a Command) -> InputRef<'a> {
-        InputRef::Command(command)
+    fn as_command(&self) -> Option<&Command> {
+        Some(self)
+    }
+
+    fn as_act(&self) -> Option<&HostAct> {
+        None
     }
 }
 
-impl<'a> From<&'a Input> for InputRef<'a> {
+impl BatchEntry for Input {
     #[inline(always)]
-    fn from(input: &'a Input) -> InputRef<'a> {
-        match input {
-            Input::Command(command) => InputRef::Command(command),
-            Input::Act(act) => InputRef::Act(act),
-        }
+    fn as_command(&self) -> Option<&Command> {
+        self.command()
+    }
+
+    fn as_act(&self) -> Option<&HostAct> {
+        self.act()
     }
 }

@@ -183,8 +183,9 @@ fn is_as_recorded(frame: &Frame, engine: &Game) -> bool {
 
 #[inline]
 fn has_recorded_events(frame: &Frame, engine: &Game) -> bool {
-    let mut pairs = frame.events.iter().zip(engine.events());
-    frame.events.len() == engine.events().len() && pairs.all(|(logged, event)| logged.matches(event))
+    let events = engine.events();
+    let mut pairs = frame.events.iter().zip(events);
+    frame.events.len() == events.len() && pairs.all(|(logged, event)| logged.matches(event))
 }
 
 /// Checks that a chunk ends in `end_state`, and at the time that it records.

@@ -5,7 +5,7 @@ use super::simulation::Simulation;
 use crate::collision::Collisions;
 use crate::command::Command;
 use crate::event::{Event, EventKind};
-use crate::input::{HostAct, InputRef};
+use crate::input::{BatchEntry, HostAct};
 use crate::limits;
 use crate::message::{Message, Warning};
 use crate::state::Phase;
@@ -33,10 +33,7 @@ impl Mistake<'_> {
 
 impl<C: Collisions + ?Sized> Simulation<C> {
     /// Obeys each living robot's batch, in the acting order. `batches` takes a robot's index.
-    pub fn obey_batches<'a, Entry: 'a>(&mut self, batches: impl Fn(usize) -> &'a [Entry])
-    where
-        InputRef<'a>: From<&'a Entry>,
-    {
+    pub fn obey_batches<'a, Entry: BatchEntry + 'a>(&mut self, batches: impl Fn(usize) -> &'a [Entry]) {
         if self.state.game.phase == Phase::Over {
             return;
         }
@@ -44,31 +41,33 @@ impl<C: Collisions + ?Sized> Simulation<C> {
             let robot = self.acting[rank];
             let batch = batches(robot);
             if !batch.is_empty() && self.state.robots[robot].is_alive() {
-                self.obey_batch(robot, batch.iter().map(InputRef::from));
+                self.obey_batch(robot, batch);
             }
         }
     }
 
     /// Obeys one robot's batch. A robot that dies of its own shot still finishes its batch.
     #[inline(always)]
-    fn obey_batch<'a>(&mut self, robot: usize, batch: impl Iterator<Item = InputRef<'a>>) {
+    fn obey_batch(&mut self, robot: usize, batch: &[impl BatchEntry]) {
         let is_playing = self.state.game.phase == Phase::Playing;
         let mut is_starting_up = false;
         let mut warnings = 0;
         for input in batch {
-            let outcome = match input {
-                InputRef::Command(command) if is_playing => self.obey_in_game(robot, command),
-                InputRef::Command(command) if is_starting_up => self.obey_at_start_up(robot, command),
+            let Some(command) = input.as_command() else {
+                if let Some(act) = input.as_act() {
+                    is_starting_up |= matches!(act, HostAct::Started);
+                    self.apply_act(robot, act);
+                }
+                continue;
+            };
+            let outcome = if is_playing {
+                self.obey_in_game(robot, command)
+            } else if is_starting_up {
+                self.obey_at_start_up(robot, command)
+            } else {
                 // The robot could not know that the last game was over when it answered the radar, so it gets no
                 // warning.
-                InputRef::Command(_) => Ok(()),
-                InputRef::Act(act) => {
-                    if matches!(act, HostAct::Started) {
-                        is_starting_up = true;
-                    }
-                    self.apply_act(robot, act);
-                    Ok(())
-                }
+                Ok(())
             };
             if let Err(mistake) = outcome
                 && warnings < limits::WARNINGS

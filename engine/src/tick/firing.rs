@@ -20,6 +20,7 @@ fn muzzle_radius(rules: &Rules) -> f64 {
 
 impl<C: Collisions + ?Sized> Simulation<C> {
     /// Obeys `Shoot`, with as much of the wanted energy as the robot has saved up.
+    #[inline(never)]
     pub(super) fn shoot(&mut self, shooter: usize, wanted_energy: f64) {
         let rules = self.world.rules();
         let robot = &mut self.state.robots[shooter];

@@ -199,6 +199,21 @@ impl<'a> ByteReader<'a> {
 
 /// Reads a whole of any length. It takes a slice and not the reader, so that the reader can stay in registers.
 fn read_long_whole(bytes: &[u8]) -> Decoded<Whole<'_>> {
+    // Most long wholes are the bits of a real, and take nine bytes or ten. Their first eight need no branch each.
+    if let Some((first_eight, rest)) = bytes.split_first_chunk::<8>()
+        && first_eight.iter().fold(MORE_FOLLOWS, |all, byte| all & byte) != 0
+        && let [ninth, tenth, ..] = *rest
+        && (ninth < MORE_FOLLOWS || tenth < MORE_FOLLOWS)
+    {
+        let low_bits = first_eight
+            .iter()
+            .rfold(0, |bits, byte| bits << 7 | u64::from(byte & !MORE_FOLLOWS));
+        let has_tenth = ninth >= MORE_FOLLOWS;
+        let top_bit = u64::from(has_tenth) & u64::from(tenth);
+        let number = low_bits | u64::from(ninth & !MORE_FOLLOWS) << 56 | top_bit << 63;
+        let rest = &rest[1 + usize::from(has_tenth)..];
+        return Ok(Whole { number, rest });
+    }
     let mut number = 0;
     for (index, &byte) in bytes.iter().enumerate().take(LONGEST_WHOLE) {
         number |= u64::from(byte & !MORE_FOLLOWS) << (7 * index);

@@ -79,6 +79,8 @@ struct TableMap {
     logged_width: usize,
     /// For each of this program's fields, this gives its column in the log, if it has one.
     logged_columns: Vec<Option<usize>>,
+    /// Whether the log has just this program's fields, in the same order, as nearly every log does.
+    is_same_layout: bool,
 }
 
 impl TableMap {
@@ -87,8 +89,10 @@ impl TableMap {
         for (column, field) in table.fields.iter().enumerate() {
             logged_columns.push(find_column(logged_fields, field, column));
         }
+        let own_columns = (0..logged_fields.len()).map(Some);
         TableMap {
             table,
+            is_same_layout: logged_columns.iter().copied().eq(own_columns),
             logged_width: logged_fields.len().max(1),
             logged_columns,
         }
@@ -117,6 +121,9 @@ impl TableMap {
 
     /// Returns the log's rows in this program's columns. A field that the log lacks gets its default.
     fn rearrange(&self, logged_words: &[u64]) -> Vec<u64> {
+        if self.is_same_layout {
+            return logged_words.to_vec();
+        }
         let mut words = Vec::with_capacity(logged_words.len());
         // One row past the limit is enough for the engine to refuse the state.
         for row in logged_words.chunks_exact(self.logged_width).take(limits::OBJECTS + 1) {
