@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use rebattle_analyzer::cut;
 use rebattle_engine::{BUILTIN_ARENAS, Rules};
-use rebattle_host::Hosting;
 use rebattle_log::{Selection, Span};
 use rebattle_recorder::files::{BUILTIN_PREFIX, Options};
 use rebattle_recorder::{Destination, Entrant, FileFormat, Replace, Setup, StartsChoice, Venue};
 
+use crate::confinement::ConfinementArguments;
 use crate::error::{Error, Result};
 use crate::writing::outputs_reading;
 
@@ -122,6 +122,8 @@ pub struct PlayArguments {
     /// Hold robot programs to their CPU allowances
     #[arg(long)]
     pub competition: bool,
+    #[command(flatten)]
+    pub confinement: ConfinementArguments,
     /// How much to record [default: compact]
     #[arg(long)]
     pub detail: Option<Detail>,
@@ -167,11 +169,9 @@ impl PlayArguments {
         if let Some(games) = self.games.or(default_games) {
             setup.games = games;
         }
-        setup.hosting = Hosting {
-            clock: self.clock.unwrap_or(Clock::Lockstep).into(),
-            competition: self.competition,
-            unlimited: false,
-        };
+        setup.hosting.clock = self.clock.unwrap_or(Clock::Lockstep).into();
+        setup.hosting.competition = self.competition;
+        setup.hosting.confinement = self.confinement.confinement();
         setup.full_detail = self.detail == Some(Detail::Full);
         Ok(setup)
     }

@@ -4,6 +4,7 @@
 
 mod arguments;
 mod commands;
+mod confinement;
 mod error;
 mod hints;
 mod signals;

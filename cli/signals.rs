@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use rebattle_host::is_signal_ignored;
-use rebattle_recorder::remove_temporaries_before_exit;
+use rebattle_host::temporary::remove_temporaries_before_exit;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
 use signal_hook::{flag, low_level};

@@ -116,6 +116,7 @@ impl TableColumn {
             TableCell::Missing => "-".to_owned(),
             TableCell::Text(text) => escape::line(text).into_owned(),
             TableCell::Whole(number) => number.to_string(),
+            TableCell::Truth(truth) => truth.to_string(),
             TableCell::Real(number) => self.text_of_real(*number, row.interval_of(self.name)),
         }
     }
@@ -238,6 +239,7 @@ fn csv_field(cell: &TableCell) -> String {
         TableCell::Missing => String::new(),
         TableCell::Text(text) => escape::cell(text),
         TableCell::Whole(number) => number.to_string(),
+        TableCell::Truth(truth) => truth.to_string(),
         TableCell::Real(number) => serde_json::Value::from(*number).to_string(),
     }
 }

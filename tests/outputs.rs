@@ -17,6 +17,7 @@ pub fn dir_with_inputs() -> TestDir {
     dir.write("duel.toml", "arena = 'own.arena'\nticks = 5\n[[robots]]\n[[robots]]\n");
     dir.write("cup.txt", "Robots: ./bot idle\nArenas: own.arena\n");
     dir.write(".rtbrc", "Timeout [s]: 1\n");
+    dir.run("ln -s $PWD/.rtbrc ~");
     dir.write_script("bot", "exec rebattle robot hunter");
     dir.write_script("fails", "exit 1");
     dir.run("rebattle run hunter idle --set timeout=1 --seed 1 -o a.rbl && cp a.rbl b.rbl");

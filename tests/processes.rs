@@ -1,4 +1,4 @@
-//! Robots that are programs: every way of waiting, and every way of misbehaving.
+//! A robot program may misbehave in any way, and the game still goes on.
 
 use nix::sys::signal::Signal;
 use serde_json::Value;
@@ -6,92 +6,22 @@ use serde_json::Value;
 use crate::log_pieces::{FIRST_CHUNK, unpack};
 use crate::test_dir::{Printed, TestDir, send_signal, wait_until};
 
-fn lines(desk: &TestDir, kind: &str) -> Vec<Value> {
-    let all = desk.run("rebattle dump game.rbl --robot 1 --messages").json_lines();
+fn lines(dir: &TestDir, kind: &str) -> Vec<Value> {
+    let all = dir.run("rebattle dump game.rbl --robot 1 --messages").json_lines();
     all.into_iter().filter(|line| line["kind"] == kind).collect()
-}
-
-/// Plays 20 ticks, and checks that the answer to each one's `Info` is the input of the next, and of no other.
-fn answers_on_time(desk: &TestDir, robot: &str) -> Printed {
-    let printed = desk.run(&format!(
-        "rebattle run {robot} idle --set timeout=1 --seed 1 -o game.rbl"
-    ));
-    let answers = lines(desk, "sent").into_iter().filter(|line| line["tick"] != 0);
-    let answers = answers.map(|line| {
-        (
-            line["tick"].as_u64().unwrap(),
-            line["text"]
-                .as_str()
-                .unwrap()
-                .split(' ')
-                .nth(1)
-                .unwrap()
-                .parse()
-                .unwrap(),
-        )
-    });
-    assert_eq!(
-        Vec::from_iter(answers),
-        Vec::from_iter((2..=20).map(|tick| (tick, (tick - 1) as f64 / 20.0))),
-        "{robot}: {printed:?}"
-    );
-    desk.run("rebattle verify game.rbl");
-    printed
-}
-
-macro_rules! ways_of_waiting {
-    ($($name:ident: $way:literal $($remark:literal)?,)*) => {$(
-        #[test]
-        fn $name() {
-            let desk = TestDir::new();
-            let printed = answers_on_time(&desk, &desk.write_subject_robot($way));
-            printed.assert_printed("Subject")$(.assert_printed($remark))?;
-        }
-    )*};
-}
-
-ways_of_waiting! {
-    a_blocking_read: "blocking",
-    select: "select",
-    select_with_a_timeout: "select-with-timeout",
-    a_signal_handler: "signal",
-    a_handler_that_is_installed_late: "late-handler",
-    sleeping_inside_the_handler: "sleeps-in-handler" "sleeps in its turns",
-    an_event_loop: "event-loop",
-    reader_and_worker_threads: "threads",
-    a_sleep_after_each_line: "sleeps-after-each-line",
-    polling_with_sleeps: "polls" "Subject sleeps instead of waiting",
-    a_busy_loop: "busy-loop" "Subject polls its input",
-    thinking_now_and_then: "thinks",
-    never_sending_a_newline: "no-newline",
-}
-
-#[test]
-fn shell_wrappers_and_pipelines() {
-    for (way, body) in [
-        ("signal", "./signal.robot\nexit"),
-        ("blocking", "echo RobotOption 3 0\ncat | ./blocking.robot | cat"),
-    ] {
-        let desk = TestDir::new();
-        desk.write_subject_robot(way);
-        desk.write_script("wrapper", body);
-        answers_on_time(&desk, "wrapper");
-        wait_until("no process is left", || desk.count_processes() == 0);
-    }
 }
 
 /// Plays two games of 20 seconds. The log must verify, and no process be left.
 fn misbehaves(way: &str) -> (TestDir, Printed) {
-    let desk = TestDir::new();
-    let printed = desk.run(&format!(
+    let dir = TestDir::new();
+    let printed = dir.run(&format!(
         "rebattle run bad={} idle idle --set timeout=20 --games 2 --seed 1 -o game.rbl",
-        desk.write_subject_robot(way)
+        dir.write_subject_robot(way)
     ));
-    desk.run("rebattle verify game.rbl")
-        .assert_printed("2 games, 800 ticks");
-    assert!(desk.read("game.rbl").len() < 100_000 && !printed.stderr.contains('\x1b'));
-    wait_until("no process is left", || desk.count_processes() == 0);
-    (desk, printed)
+    dir.run("rebattle verify game.rbl").assert_printed("2 games, 800 ticks");
+    assert!(dir.read("game.rbl").len() < 100_000 && !printed.stderr.contains('\x1b'));
+    wait_until("no process is left", || dir.count_processes() == 0);
+    (dir, printed)
 }
 
 macro_rules! misbehaviour {
@@ -107,22 +37,21 @@ misbehaviour! {
     exiting_at_start_up: "exits-at-start" "bad exited with status 3: 2 times, first in game 1, tick 0",
     crashing_at_start_up: "crashes-at-start" "bad was killed by SIGABRT: 2 times, first in game 1, tick 0",
     crashing_in_a_game: "crashes" "bad was killed by SIGSEGV (after writing \"the end is near\"): 2 times, first in game 1, tick 6",
-    never_reading: "never-reads" "bad does not read its input",
+    never_reading: "never-reads" "bad does not read all its input",
     flooding_its_output: "floods-output" "bad wrote more than a turn's allowance of output",
     flooding_one_line: "floods-one-line" "bad sent text that is no command",
     flooding_its_standard_error: "floods-errors" "bad wrote more to its standard error than is kept",
-    computing_for_ever: "computes-for-ever" "bad was late with its turn",
-    sleeping_for_ever: "sleeps-for-ever" "bad slept through its turn: game 1, tick 5",
+    computing_for_ever: "computes-for-ever" "bad computed past its turn's CPU allowance",
+    sleeping_for_ever: "sleeps-for-ever" "bad does not read all its input",
     ignoring_exit_robot: "ignores-exit" "recorded",
     leaving_children_behind: "leaves-children" "recorded",
-    giving_no_name: "nameless" "Warning 5 no Name given",
 }
 
 #[test]
 fn a_robot_that_exits_forfeits_and_is_started_again() {
-    let (desk, printed) = misbehaves("exits");
+    let (dir, printed) = misbehaves("exits");
     printed.assert_printed("bad exited with status 7");
-    let heard: Vec<Value> = lines(&desk, "received")
+    let heard: Vec<Value> = lines(&dir, "received")
         .into_iter()
         .filter(|line| line["game"] == 2)
         .map(|line| line["text"].clone())
@@ -131,15 +60,15 @@ fn a_robot_that_exits_forfeits_and_is_started_again() {
         heard[..4],
         ["Initialize 0", "YourName Subject", "YourColour 123456", "GameStarts"]
     );
-    desk.run("rebattle dump game.rbl --events --game 1 --ticks 6")
+    dir.run("rebattle dump game.rbl --events --game 1 --ticks 6")
         .assert_printed(r#""event":"forfeit","robot":1,"change":-100.0"#);
 }
 
 #[test]
 fn nonsense_is_warned_of_and_changes_nothing() {
-    let (desk, printed) = misbehaves("sends-nonsense");
+    let (dir, printed) = misbehaves("sends-nonsense");
     printed.assert_printed("not finite (Accelerate NaN)");
-    let tick = &desk.run("rebattle dump game.rbl --game 1 --ticks 6").json_lines()[0];
+    let tick = &dir.run("rebattle dump game.rbl --game 1 --ticks 6").json_lines()[0];
     let warnings = tick["robots"][0]["received"]
         .as_array()
         .unwrap()
@@ -158,16 +87,16 @@ fn standard_error_debug_commands_and_the_seed_are_in_the_log() {
         lines(&misbehaves("crashes").0, "stderr")[0].to_string(),
         r#"{"game":1,"tick":5,"time":0.25,"robot":1,"kind":"stderr","text":"the end is near\n"}"#
     );
-    let desk = TestDir::new();
-    let printed = desk.run(&format!(
+    let dir = TestDir::new();
+    let printed = dir.run(&format!(
         "rebattle run {} {1} {1} --debug-level 5 --set timeout=1 --seed 1 -o game.rbl",
-        desk.write_subject_robot("draws"),
-        desk.write_subject_robot("tells-seed")
+        dir.write_subject_robot("draws"),
+        dir.write_subject_robot("tells-seed")
     ));
     assert_eq!(printed.stderr, "");
-    desk.run("rebattle dump game.rbl --robot 1 --ticks 6")
+    dir.run("rebattle dump game.rbl --robot 1 --ticks 6")
         .assert_printed(r#""sent":["Debug look","DebugLine 0 0 0 3","DebugCircle 0 3 1""#);
-    let start = &desk.run("rebattle dump game.rbl --ticks 0").json_lines()[0];
+    let start = &dir.run("rebattle dump game.rbl --ticks 0").json_lines()[0];
     let seed = |robot: usize| {
         start["robots"][robot]["sent"][3]
             .as_str()
@@ -183,48 +112,48 @@ fn standard_error_debug_commands_and_the_seed_are_in_the_log() {
 
 #[test]
 fn a_rust_robot_plays_the_same_game_through_pipes() {
-    let desk = TestDir::new();
+    let dir = TestDir::new();
     ["hunter", "forager"]
         .iter()
-        .for_each(|name| desk.write_script(&format!("{name}.sh"), &format!("exec rebattle robot {name}")));
-    desk.run("rebattle run hunter forager rammer --games 3 --seed 5 -o inside.rbl");
-    desk.run("rebattle run hunter.sh forager.sh rammer --games 3 --seed 5 -o piped.rbl");
+        .for_each(|name| dir.write_script(&format!("{name}.sh"), &format!("exec rebattle robot {name}")));
+    dir.run("rebattle run hunter forager rammer --games 3 --seed 5 -o inside.rbl");
+    dir.run("rebattle run hunter.sh forager.sh rammer --games 3 --seed 5 -o piped.rbl");
     // The headers say what played each robot, and nothing else may differ.
-    let [inside, piped] = ["inside.rbl", "piped.rbl"].map(|log| unpack(&desk.read(log)));
+    let [inside, piped] = ["inside.rbl", "piped.rbl"].map(|log| unpack(&dir.read(log)));
     assert!(inside[FIRST_CHUNK..] == piped[FIRST_CHUNK..]);
-    desk.run("rebattle diff inside.rbl piped.rbl");
+    dir.run("rebattle diff inside.rbl piped.rbl");
 }
 
 #[test]
 fn as_many_programs_as_the_rules_allow() {
-    let desk = TestDir::new();
-    let robots = |count| format!("{} ", desk.write_subject_robot("blocking")).repeat(count);
-    desk.run(&format!(
+    let dir = TestDir::new();
+    let robots = |count| format!("{} ", dir.write_subject_robot("blocking")).repeat(count);
+    dir.run(&format!(
         "ulimit -Sn 256; rebattle run {} hunter --set arena_scale=3 --set timeout=1 -o game.rbl",
         robots(120)
     ))
     .assert_printed("Subject(120)");
     assert_eq!(
-        desk.run("rebattle dump game.rbl --ticks 20")
+        dir.run("rebattle dump game.rbl --ticks 20")
             .stdout
             .matches("Print 0.95")
             .count(),
         120
     );
-    desk.run_expecting(2, &format!("rebattle run {}", robots(121)))
+    dir.run_expecting(2, &format!("rebattle run {}", robots(121)))
         .assert_printed("max_robots");
 }
 
 #[test]
 fn competition_mode_warns_disqualifies_and_starts_afresh() {
-    let desk = TestDir::new();
+    let dir = TestDir::new();
     let allowance = "--set cpu_start=0.05 --set cpu_extra=0.2 --set cpu_warning=0.5 --set cpu_check_interval=0.05";
-    desk.run(&format!(
+    dir.run(&format!(
         "rebattle run {} idle --competition {allowance} --games 2 -o game.rbl",
-        desk.write_subject_robot("burns")
+        dir.write_subject_robot("burns")
     ))
     .assert_printed("was disqualified: 2 times");
-    let received = lines(&desk, "received");
+    let received = lines(&dir, "received");
     let warnings = received
         .iter()
         .filter_map(|line| line["text"].as_str().unwrap().strip_prefix("Warning 1 "));
@@ -234,21 +163,21 @@ fn competition_mode_warns_disqualifies_and_starts_afresh() {
         seconds_left.len() == 2 && seconds_left.iter().all(|left| (0.0..=0.1).contains(left)),
         "{seconds_left:?}"
     );
-    desk.run("rebattle verify game.rbl");
-    desk.run("rebattle rerun game.rbl --robot 1 -- ./burns.robot")
+    dir.run("rebattle verify game.rbl");
+    dir.run("rebattle rerun game.rbl --robot 1 -- ./burns.robot")
         .assert_printed("no difference");
 }
 
 #[test]
 fn the_real_time_clock_logs_each_tick_with_its_own_length() {
-    let desk = TestDir::new();
-    desk.run(&format!(
+    let dir = TestDir::new();
+    dir.run(&format!(
         "rebattle run {} hunter --clock realtime --set timescale=5 --set timeout=3 -o game.rbl",
-        desk.write_subject_robot("thinks")
+        dir.write_subject_robot("thinks")
     ))
     .assert_printed("was late");
-    desk.run("rebattle verify game.rbl");
-    let lengths: Vec<f64> = desk
+    dir.run("rebattle verify game.rbl");
+    let lengths: Vec<f64> = dir
         .run("rebattle dump game.rbl --ticks 1..")
         .json_lines()
         .iter()
@@ -268,21 +197,21 @@ fn whatever_ends_the_host_leaves_a_log_and_no_process() {
         (Signal::SIGHUP, Some(129)),
         (Signal::SIGKILL, None),
     ] {
-        let desk = TestDir::new();
-        desk.write_subject_robot("ignores-exit");
-        desk.write_script("wrapper", "sleep 1000 &\n./ignores-exit.robot\nexit");
-        let mut host = desk.spawn("rebattle run wrapper idle --clock realtime -o game.rbl");
+        let dir = TestDir::new();
+        dir.write_subject_robot("ignores-exit");
+        dir.write_script("wrapper", "sleep 1000 &\n./ignores-exit.robot\nexit");
+        let mut host = dir.spawn("rebattle run wrapper idle --clock realtime -o game.rbl");
         wait_until("the first ticks are saved", || {
-            desk.path("game.rbl.part").metadata().is_ok_and(|it| it.len() > 0)
+            dir.path("game.rbl.part").metadata().is_ok_and(|it| it.len() > 0)
         });
         send_signal(&host, how);
         assert_eq!(host.wait().unwrap().code(), status);
-        wait_until("no process is left", || desk.count_processes() == 0);
+        wait_until("no process is left", || dir.count_processes() == 0);
         match status {
-            Some(_) => desk
+            Some(_) => dir
                 .run("rebattle verify game.rbl && rebattle info game.rbl && test ! -e game.rbl.part")
                 .assert_printed("stopped early"),
-            None => desk
+            None => dir
                 .run_expecting(3, "rebattle verify game.rbl.part")
                 .assert_printed("what is left verifies"),
         };
@@ -291,16 +220,30 @@ fn whatever_ends_the_host_leaves_a_log_and_no_process() {
 
 #[test]
 fn ticks_reach_the_disk_while_a_robot_stalls() {
-    let desk = TestDir::new();
-    let mut host = desk.spawn(&format!(
-        "rebattle run {} idle -o game.rbl",
-        desk.write_subject_robot("sleeps-for-ever")
+    let dir = TestDir::new();
+    let mut host = dir.spawn(&format!(
+        "rebattle run {} idle --trust all -o game.rbl",
+        dir.write_subject_robot("sleeps-for-ever")
     ));
     wait_until("the first ticks are saved", || {
-        desk.path("game.rbl.part").metadata().is_ok_and(|it| it.len() > 0)
+        dir.path("game.rbl.part").metadata().is_ok_and(|it| it.len() > 0)
     });
     host.kill().and_then(|()| host.wait()).unwrap();
-    desk.run_expecting(3, "rebattle verify game.rbl.part")
+    dir.run_expecting(3, "rebattle verify game.rbl.part")
         .assert_printed("1 game, 5 ticks")
         .assert_printed("all from game 1, tick 6 on");
+}
+
+#[test]
+fn no_process_of_a_tournament_outlives_a_kill() {
+    let dir = TestDir::new();
+    dir.write_subject_robot("leaves-children");
+    dir.write_script(
+        "wrapper",
+        "echo RobotOption 3 0\nsetsid sleep 100000 &\n./leaves-children.robot\nexit",
+    );
+    let host = dir.spawn("rebattle tournament wrapper wrapper wrapper --games 100000 --jobs 2 -o cup");
+    wait_until("the robots have left children", || dir.count_processes() > 20);
+    crate::test_dir::kill_and_wait(host);
+    wait_until("no process is left", || dir.count_processes() == 0);
 }

@@ -72,9 +72,9 @@ fn a_clip_without_the_robots_start_up_is_refused() {
 fn a_rerun_is_fed_the_very_same_bytes() {
     let dir = TestDir::new();
     let robot = dir.write_subject_robot("sends-nonsense");
-    dir.write_script("copies-input", &format!("echo RobotOption 3 0; tee $COPY | ./{robot}"));
-    dir.run("COPY=played rebattle run copies-input hunter --games 2 --set timeout=3 -o match.rbl");
-    dir.run("COPY=rerun rebattle rerun match.rbl --robot 1 -- ./copies-input");
+    dir.write_script("copies-input", &format!("echo RobotOption 3 0; tee copy | ./{robot}"));
+    dir.run("rebattle run copies-input hunter --games 2 --set timeout=3 --allow copy -o match.rbl && mv copy played");
+    dir.run("rebattle rerun match.rbl --robot 1 --allow copy -- ./copies-input && mv copy rerun");
 
     let played = dir.read_text("played");
     assert!(played.starts_with("Initialize 1 \nGameStarts \n"));

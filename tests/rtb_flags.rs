@@ -16,6 +16,7 @@ fn play_tournament(dir: &TestDir) -> Printed {
         ".rtbrc",
         "Timeout [s]: 30\nLogging frequency [Each nth update interval]: 30\n",
     );
+    dir.run("mv .rtbrc ~");
     dir.run("rebattle rtb -g -n --tournament_file cup -l games.log -s games.stat -m - --seed 1")
 }
 
@@ -125,7 +126,7 @@ fn dir_with_printing_robots() -> TestDir {
         "cup.txt",
         "Robots: ./red ./red ./blue\nArenas: ring\nRobots/Sequence: 3",
     );
-    dir.write(".rtbrc", "Timeout [s]: 1\n");
+    dir.run("echo 'Timeout [s]: 1' > ~/.rtbrc");
     dir
 }
 

@@ -104,7 +104,7 @@ fn a_hang_up_changes_nothing_under_nohup() {
 fn a_stop_while_robots_start_leaves_no_log() {
     let dir = TestDir::new();
     dir.write_script("slow", "touch started; sleep 100");
-    let mut run = dir.spawn("rebattle run ./slow idle --set startup_time=100 -o x.rbl");
+    let mut run = dir.spawn("rebattle run ./slow idle --trust all --set startup_time=100 -o x.rbl");
     wait_until("the robot starts", || dir.exists("started"));
     send_signal(&run, Signal::SIGTERM);
     assert_eq!(run.wait().unwrap().code(), Some(143));

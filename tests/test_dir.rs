@@ -16,19 +16,37 @@ use serde_json::Value;
 /// The root of the repository. Lines of shell have it as `$ROOT`.
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
-/// The path of `tests/robots/subject.c` once compiled, which happens on first use.
-static SUBJECT_PROGRAM: LazyLock<PathBuf> = LazyLock::new(compile_subject);
+/// This folder holds the programs of `tests/robots`, which are compiled on first use.
+static ROBOT_PROGRAMS: LazyLock<PathBuf> = LazyLock::new(|| Path::new(env!("CARGO_TARGET_TMPDIR")).join("robots"));
 
 /// A directory that starts empty and is removed when dropped. Lines of shell run in it with `rebattle` on their `PATH`.
-pub struct TestDir(tempfile::TempDir);
+pub struct TestDir {
+    work: tempfile::TempDir,
+    /// This holds the folders `home` and `tmp`, which those lines have as their `HOME` and `TMPDIR`.
+    user: tempfile::TempDir,
+}
 
 impl TestDir {
     pub fn new() -> TestDir {
-        TestDir(tempfile::tempdir().unwrap())
+        let dir = TestDir {
+            work: tempfile::tempdir().unwrap(),
+            user: tempfile::tempdir().unwrap(),
+        };
+        fs::create_dir(dir.home()).unwrap();
+        fs::create_dir(dir.temporary_folder()).unwrap();
+        dir
+    }
+
+    pub fn home(&self) -> PathBuf {
+        self.user.path().join("home")
+    }
+
+    pub fn temporary_folder(&self) -> PathBuf {
+        self.user.path().join("tmp")
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.work.path().join(name)
     }
 
     pub fn exists(&self, name: &str) -> bool {
@@ -58,9 +76,44 @@ impl TestDir {
 
     /// Writes `BEHAVIOUR.robot`, which runs `tests/robots/subject.c` with that behaviour, and returns its name.
     pub fn write_subject_robot(&self, behaviour: &str) -> String {
-        let name = format!("{behaviour}.robot");
-        self.write_script(&name, &format!("exec '{}' {behaviour}", SUBJECT_PROGRAM.display()));
+        self.write_c_robot(behaviour, "subject", behaviour)
+    }
+
+    /// Writes `NAME.robot`, which runs the program of `tests/robots/PROGRAM.c` with these arguments, and returns its name.
+    pub fn write_c_robot(&self, name: &str, program: &str, arguments: &str) -> String {
+        compile_robot(program);
+        let name = format!("{name}.robot");
+        self.write_script(&name, &format!("exec {program} {arguments}"));
         name
+    }
+
+    /// Lists what the first robot of `game.rbl` printed.
+    pub fn prints(&self) -> Vec<Print> {
+        let mut prints = Vec::new();
+        for line in self.run("rebattle dump game.rbl --robot 1 --messages").json_lines() {
+            if line["kind"] == "sent"
+                && let Some(text) = line["text"].as_str().unwrap().strip_prefix("Print ")
+            {
+                let tick = line["tick"].as_u64().unwrap();
+                prints.push(Print {
+                    tick,
+                    text: text.into(),
+                });
+            }
+        }
+        prints
+    }
+
+    /// Checks that the first robot of `game.rbl` printed each tick's time, as the input of the next tick.
+    #[track_caller]
+    pub fn assert_answers_on_time(&self, last_tick: u64) {
+        let prints = self.prints();
+        let found = Vec::from_iter(prints.iter().map(|print| print.tick));
+        assert_eq!(found, Vec::from_iter(2..=last_tick), "{prints:?}");
+        for print in prints {
+            let time: f64 = print.text.split(' ').next().unwrap().parse().unwrap();
+            assert_eq!(time, (print.tick - 1) as f64 / 20.0);
+        }
     }
 
     pub fn read(&self, name: &str) -> Vec<u8> {
@@ -78,13 +131,17 @@ impl TestDir {
     /// Returns the contents of every file in and below the directory, by name. Links to files are followed.
     pub fn read_all_files(&self) -> BTreeMap<String, Vec<u8>> {
         let mut files = BTreeMap::new();
-        let mut folders = vec![self.0.path().to_owned()];
+        let mut folders = vec![self.work.path().to_owned()];
         while let Some(folder) = folders.pop() {
             for path in paths_in(folder) {
                 if path.is_dir() {
                     folders.push(path);
                 } else {
-                    let name = path.strip_prefix(self.0.path()).unwrap().to_string_lossy().into_owned();
+                    let name = path
+                        .strip_prefix(self.work.path())
+                        .unwrap()
+                        .to_string_lossy()
+                        .into_owned();
                     files.insert(name, fs::read(&path).unwrap_or_default());
                 }
             }
@@ -135,30 +192,50 @@ impl TestDir {
             .unwrap()
     }
 
-    /// Counts the processes whose working directory this is.
+    /// Counts the processes that work in this directory, or in a scratch folder of its user's.
     pub fn count_processes(&self) -> usize {
-        let here = self.0.path().canonicalize().unwrap();
+        let here = self.work.path().canonicalize().unwrap();
+        let scratch = self.temporary_folder().canonicalize().unwrap();
         fs::read_dir("/proc")
             .unwrap()
             .flatten()
-            .filter(|process| process.path().join("cwd").read_link().is_ok_and(|cwd| cwd == here))
+            .filter(|process| {
+                process
+                    .path()
+                    .join("cwd")
+                    .read_link()
+                    .is_ok_and(|cwd| cwd == here || cwd.starts_with(&scratch))
+            })
             .count()
     }
 
     fn shell(&self, line: &str) -> Command {
         let program_folder = Path::new(env!("CARGO_BIN_EXE_rebattle")).parent().unwrap();
-        let search_path = format!("{}:{}", program_folder.display(), std::env::var("PATH").unwrap());
+        let search_path = format!(
+            "{}:{}:{}",
+            program_folder.display(),
+            ROBOT_PROGRAMS.display(),
+            std::env::var("PATH").unwrap()
+        );
         let mut shell = Command::new("sh");
         shell
             .args(["-c", line])
-            .current_dir(self.0.path())
+            .current_dir(self.work.path())
             .env_remove("CI")
-            .env("HOME", self.0.path())
+            .env("HOME", self.home())
+            .env("TMPDIR", self.temporary_folder())
             .env("ROOT", ROOT)
             .env("PATH", search_path)
             .stdin(Stdio::null());
         shell
     }
+}
+
+/// This is the text of a robot's `Print`, and the tick whose input it was.
+#[derive(Debug, PartialEq)]
+pub struct Print {
+    pub tick: u64,
+    pub text: String,
 }
 
 /// The output of a line of shell.
@@ -244,16 +321,25 @@ pub fn kill_and_wait(mut child: Child) {
     child.wait().unwrap();
 }
 
-fn compile_subject() -> PathBuf {
-    // Test processes may run side by side, so each builds its own copy and moves it into place.
-    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join("subject");
-    let own_copy = program.with_extension(std::process::id().to_string());
+/// Compiles `tests/robots/NAME.c`, unless that has been done since it last changed.
+fn compile_robot(name: &str) {
+    let source = Path::new(ROOT).join(format!("tests/robots/{name}.c"));
+    let program = ROBOT_PROGRAMS.join(name);
+    let changed = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
+    if changed(&program) > changed(&source) {
+        return;
+    }
+    // Tests run side by side, so each builds its own copy and moves it into place.
+    fs::create_dir_all(&*ROBOT_PROGRAMS).unwrap();
+    let own_folder = tempfile::tempdir_in(&*ROBOT_PROGRAMS).unwrap();
+    let own_copy = own_folder.path().join(name);
     let status = Command::new("cc")
-        .args(["-O1", "-pthread", &format!("{ROOT}/tests/robots/subject.c"), "-o"])
+        .args(["-O1", "-pthread"])
+        .arg(source)
+        .arg("-o")
         .arg(&own_copy)
         .status()
         .unwrap();
     assert!(status.success());
-    fs::rename(own_copy, &program).unwrap();
-    program
+    fs::rename(own_copy, program).unwrap();
 }

@@ -3,7 +3,9 @@
 //! [`LogFacts`] holds them all, for scripts. [`roster_rows`] and [`game_summary_row`] make shorter tables, for people.
 
 use rebattle_engine::{RULES, Rule, Rules};
-use rebattle_log::{Closing, Damage, GameRecord, Log, Origin, RobotEntry, RobotResult, Thousandths, TournamentEntry};
+use rebattle_log::{
+    Closing, Damage, GameRecord, Log, Origin, PlayerEntry, RobotEntry, RobotResult, Thousandths, TournamentEntry,
+};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
@@ -212,7 +214,30 @@ fn roster_row(number: u32, robot: &RobotEntry) -> TableRow {
     row.push("name", robot.name.as_str());
     row.push("team", robot.team.as_deref());
     row.push("colour", format!("{:06x}", robot.colour));
+    row.push("played_by", robot.player.as_ref().map(describe_player).as_deref());
+    if let Some(PlayerEntry::Program {
+        file,
+        hash,
+        is_confined,
+    }) = &robot.player
+    {
+        row.push("file", file.as_str());
+        row.push("hash", hash.map(|hash| format!("{hash:016x}")).as_deref());
+        row.push("confined", *is_confined);
+    }
     row
+}
+
+fn describe_player(player: &PlayerEntry) -> String {
+    match player {
+        PlayerEntry::BuiltIn { name } => format!("built-in {name}"),
+        PlayerEntry::Program {
+            file,
+            is_confined: true,
+            ..
+        } => file.clone(),
+        PlayerEntry::Program { file, .. } => format!("{file}, trusted"),
+    }
 }
 
 /// Makes a row that sums up one game.

@@ -1,7 +1,7 @@
 //! Feeding a program what one robot of a log received, and comparing its answers with the recorded ones.
 
 use rebattle_engine::{HostAct, Input, Message, RobotId};
-use rebattle_host::Program;
+use rebattle_host::{Confinement, Program, Refusal, Remark};
 use rebattle_log::{Damage, Frame, GameTick, Log, Moment, Replay, Selection, StateSource};
 use rebattle_recorder::{Setup, Understudy};
 
@@ -60,6 +60,10 @@ pub struct Rerun {
     pub difference: Option<OtherAnswer>,
     /// This is how the program ended, if it did.
     pub crash: Option<Crash>,
+    /// The program was refused this before it ended.
+    pub refusal: Option<Refusal>,
+    /// The program did not finish its answers for this tick, though the recorded robot did.
+    pub stuck_at: Option<GameTick>,
     /// Whether some recorded turn had been cut off, so that its answers may sit on later ticks.
     pub had_late_turns: bool,
     /// Whether the moment to pause at came.
@@ -71,13 +75,14 @@ pub fn rerun(
     log: &Log,
     robot: RobotId,
     program: Program,
+    confinement: Confinement,
     pause: Option<Pause>,
     observer: &mut dyn RerunObserver,
 ) -> Result<Rerun> {
     sources::need_commands(log)?;
     let seed = Setup::robot_seed(log.header.seed, log.header.sequence, robot);
     let mut session = Session {
-        understudy: Understudy::new(program, seed, &log.rules),
+        understudy: Understudy::new(program, seed, &log.rules, confinement),
         observer,
         unanswered: Vec::new(),
         outcome: Rerun {
@@ -97,7 +102,7 @@ pub fn rerun(
         last = frame.at();
         session.pause_if_due(pause, &frame);
         session.take_turn(last, Some(frame.batch(robot)))?;
-        if session.outcome.crash.is_some() {
+        if session.outcome.crash.is_some() || session.outcome.stuck_at.is_some() {
             return Ok(session.outcome);
         }
         session.unanswered = frame
@@ -183,6 +188,19 @@ impl Session<'_> {
                 is_recorded,
             });
         }
+        let was_late = recorded.is_none_or(|recorded| recorded.contains(&HostAct::Late.into()));
+        for remark in answer.remarks {
+            match remark {
+                Remark::Refused(refusal) => self.outcome.refusal = Some(refusal),
+                Remark::Runaway | Remark::NoEndOfTurn | Remark::Overslept if !was_late => {
+                    self.outcome.stuck_at = Some(at)
+                }
+                Remark::SlowStart if !was_late && answer.batch.contains(&HostAct::Late.into()) => {
+                    self.outcome.stuck_at = Some(at)
+                }
+                _ => {}
+            }
+        }
         // An answer that a stop has cut short is not compared.
         if let Some(recorded) = recorded
             && self.observer.keep_going()
@@ -200,7 +218,7 @@ impl Session<'_> {
         outcome.had_late_turns |= recorded.contains(&HostAct::Late.into());
         let recorded = own_deeds(recorded);
         let new = own_deeds(new);
-        if outcome.difference.is_none() && outcome.crash.is_none() && recorded != new {
+        if outcome.difference.is_none() && outcome.crash.is_none() && outcome.stuck_at.is_none() && recorded != new {
             outcome.difference = Some(OtherAnswer { at, recorded, new });
         }
     }

@@ -9,7 +9,7 @@ const MEAN_SUFFIX: &str = "_mean";
 /// The column `X_ci95` says how far that mean's 95% interval reaches to each side.
 const INTERVAL_SUFFIX: &str = "_ci95";
 
-/// A cell holds one value of a row. In JSON it is null, a string or a number.
+/// A cell holds one value of a row. In JSON it is null, a string, a number or a boolean.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 pub enum TableCell {
@@ -21,6 +21,8 @@ pub enum TableCell {
     Whole(u64),
     /// The value is a finite real number.
     Real(f64),
+    /// The value is true or false.
+    Truth(bool),
 }
 
 impl TableCell {
@@ -29,7 +31,7 @@ impl TableCell {
         match *self {
             TableCell::Whole(number) => Some(number as f64),
             TableCell::Real(number) => Some(number),
-            TableCell::Missing | TableCell::Text(_) => None,
+            TableCell::Missing | TableCell::Text(_) | TableCell::Truth(_) => None,
         }
     }
 }
@@ -43,6 +45,12 @@ impl From<String> for TableCell {
 impl From<&str> for TableCell {
     fn from(text: &str) -> TableCell {
         TableCell::Text(text.to_owned())
+    }
+}
+
+impl From<bool> for TableCell {
+    fn from(truth: bool) -> TableCell {
+        TableCell::Truth(truth)
     }
 }
 

@@ -20,6 +20,7 @@ const ROSTER: &[TableColumn] = &[
     TableColumn::plain("name", "name"),
     TableColumn::plain("team", "team"),
     TableColumn::plain("colour", "colour"),
+    TableColumn::plain("played by", "played_by"),
 ];
 
 const GAME_SUMMARIES: &[TableColumn] = &[

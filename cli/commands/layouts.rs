@@ -8,6 +8,7 @@ use rebattle_analyzer::escape;
 use rebattle_analyzer::table::TableRow;
 use rebattle_analyzer::words::{counted, listed};
 use rebattle_engine::{Rules, Starts};
+use rebattle_host::Confinement;
 use rebattle_layouts::{
     Choice, Families, Layout, LayoutGroup, Map, TrialSetup, Trials, choose_layouts, judge_layouts, layouts_picture,
     spread_points,
@@ -17,6 +18,7 @@ use rebattle_recorder::{Destination, Entrant, FileFormat, Replace, StartsChoice,
 
 use super::Out;
 use crate::arguments::RuleArguments;
+use crate::confinement::ConfinementArguments;
 use crate::error::{Error, Result};
 use crate::status::Status;
 use crate::table::{TableColumn, table};
@@ -72,6 +74,8 @@ pub struct Layouts {
     /// The robot whose copies play the trials [default: hunter]
     #[arg(long, requires = "trials")]
     robot: Option<String>,
+    #[command(flatten)]
+    confinement: ConfinementArguments,
     /// The seed of the trials
     #[arg(long, default_value_t = 1, requires = "trials")]
     seed: u64,
@@ -110,7 +114,8 @@ impl Layouts {
         let StartsInput { starts, venue } = self.read_input()?;
         let robot = self.find_robot()?;
         let files = self.claim_files(venue.as_ref(), &robot)?;
-        let trial_setup = self.trial_setup(venue.as_ref(), &robot)?;
+        let confinement = self.confinement.confinement();
+        let trial_setup = self.trial_setup(venue.as_ref(), &robot, &confinement)?;
 
         let map = Map::new(&starts, venue.as_ref().map(|venue| venue.world().clone()))?;
         let families = Families::of(&map);
@@ -191,7 +196,9 @@ impl Layouts {
 
     fn find_robot(&self) -> Result<Entrant> {
         let default = format!("{BUILTIN_PREFIX}{DEFAULT_ROBOT}");
-        Ok(Entrant::find(self.robot.as_ref().unwrap_or(&default), &[])?)
+        let mut robot = Entrant::find(self.robot.as_ref().unwrap_or(&default), &[])?;
+        self.confinement.grant_trust(std::slice::from_mut(&mut robot))?;
+        Ok(robot)
     }
 
     fn claim_files(&self, venue: Option<&Venue>, robot: &Entrant) -> Result<LayoutFiles> {
@@ -215,7 +222,12 @@ impl Layouts {
     }
 
     /// Returns how to play the trials, if any are wanted.
-    fn trial_setup<'a>(&self, venue: Option<&'a Venue>, robot: &'a Entrant) -> Result<Option<TrialSetup<'a>>> {
+    fn trial_setup<'a>(
+        &self,
+        venue: Option<&'a Venue>,
+        robot: &'a Entrant,
+        confinement: &'a Confinement,
+    ) -> Result<Option<TrialSetup<'a>>> {
         let Some(games) = self.trials else { return Ok(None) };
         let Some(venue) = venue else {
             let problem = "--trials needs an arena beside it to play in";
@@ -224,6 +236,7 @@ impl Layouts {
         Ok(Some(TrialSetup {
             venue,
             robot,
+            confinement,
             games,
             seed: self.seed,
         }))

@@ -9,10 +9,13 @@ use rebattle_analyzer::words::counted;
 use rebattle_analyzer::{escape, sources};
 use rebattle_engine::Input;
 use rebattle_host::Program;
-use rebattle_log::{GameTick, Log, Moment, Selection};
+use rebattle_log::{GameTick, Log, Moment, PlayerEntry, RobotEntry, Selection};
+use rebattle_recorder::Entrant;
 
 use super::Out;
+use crate::confinement::ConfinementArguments;
 use crate::error::Result;
+use crate::hints;
 use crate::signals::Interrupt;
 use crate::status::Status;
 use crate::terminal::{say, warn};
@@ -32,6 +35,8 @@ pub struct Rerun {
     /// The game to pause in, if the log has several
     #[arg(long, value_name = "G", requires = "pause_at")]
     game: Option<u32>,
+    #[command(flatten)]
+    confinement: ConfinementArguments,
     /// The program and its arguments
     #[arg(last = true, required = true, value_name = "PROGRAM")]
     program: Vec<OsString>,
@@ -44,9 +49,33 @@ impl Rerun {
         let robot = sources::find_robot(&log.header, &self.robot)?;
         let pause = self.pause(&log)?;
         let mut observer = TerminalObserver { interrupt: &interrupt };
-        let outcome = rerun(&log, robot, self.program(), pause, &mut observer)?;
+        let entry = &log.header.robots[robot.index()];
+        let program = self.program(entry)?;
+        let is_trusted = program.is_trusted;
+        let outcome = rerun(
+            &log,
+            robot,
+            program,
+            self.confinement.confinement(),
+            pause,
+            &mut observer,
+        )?;
 
         let status = print_outcome(&outcome, out)?;
+        if let Some(refusal) = &outcome.refusal {
+            writeln!(
+                out,
+                "  it {}{}",
+                escape::line(&refusal.to_string()),
+                hints::for_refusal(refusal)
+            )?;
+        }
+        if status == Status::Differs && !is_trusted && was_unconfined(entry) {
+            writeln!(
+                out,
+                "  the recorded robot was not confined; if you trust this program, add --trust all"
+            )?;
+        }
         if pause.is_some() && !outcome.has_paused {
             warn("the moment to pause at was never reached");
         }
@@ -65,13 +94,24 @@ impl Rerun {
         Ok(Some(Pause { game, moment }))
     }
 
-    fn program(&self) -> Program {
+    /// Returns the program. Only the user can make it trusted, whatever the log says of the recorded robot.
+    fn program(&self, recorded: &RobotEntry) -> Result<Program> {
         let (path, arguments) = self.program.split_first().expect("clap requires a program");
-        Program {
-            path: PathBuf::from(path),
-            arguments: arguments.to_vec(),
-        }
+        let mut program = Program::new(path, arguments.to_vec());
+        let mut stand_in = Entrant::of_program(program.clone());
+        stand_in.label = Some(recorded.label.clone());
+        self.confinement.grant_trust(std::slice::from_mut(&mut stand_in))?;
+        program.is_trusted = !self.confinement.trust.is_empty();
+        Ok(program)
     }
+}
+
+/// Whether a robot was trusted, or may have been a program of a release that confined none.
+fn was_unconfined(robot: &RobotEntry) -> bool {
+    matches!(
+        robot.player,
+        None | Some(PlayerEntry::Program { is_confined: false, .. })
+    )
 }
 
 /// This observer passes on what it is told to standard error, and stops the rerun at a signal.
@@ -99,7 +139,7 @@ impl RerunObserver for TerminalObserver<'_> {
 
 /// Prints how a rerun went, and returns its status.
 fn print_outcome(outcome: &RerunOutcome, out: &mut Out) -> io::Result<Status> {
-    if outcome.difference.is_none() && outcome.crash.is_none() {
+    if outcome.difference.is_none() && outcome.crash.is_none() && outcome.stuck_at.is_none() {
         writeln!(out, "no difference in {}", counted(outcome.ticks, "tick"))?;
         return Ok(Status::Fine);
     }
@@ -114,6 +154,12 @@ fn print_outcome(outcome: &RerunOutcome, out: &mut Out) -> io::Result<Status> {
     }
     if let Some(crash) = &outcome.crash {
         print_crash(crash, out)?;
+    }
+    if let Some(GameTick { game, tick }) = outcome.stuck_at {
+        writeln!(
+            out,
+            "the program is stuck in game {game} at tick {tick}; to look, add --game {game} --pause-at {tick}"
+        )?;
     }
     Ok(Status::Differs)
 }

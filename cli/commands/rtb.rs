@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 
 use rebattle_analyzer::sources;
 use rebattle_analyzer::text_log::{self, Export};
+use rebattle_host::temporary::ScratchFolder;
 use rebattle_log::{Log, Selection};
-use rebattle_recorder::{Destination, FileFormat, Outputs, Replace, ScratchFolder};
+use rebattle_recorder::{Destination, FileFormat, Outputs, Replace};
 
 use super::Out;
-use super::tournament::Tournament;
+use super::tournament::{PreparedTournament, Tournament};
 use super::view::{claim_page, write_page};
 use crate::arguments::{PlayArguments, RuleArguments};
+use crate::confinement::ConfinementArguments;
 use crate::error::{Error, Result};
 use crate::signals::Interrupt;
 use crate::status::Status;
@@ -31,7 +33,8 @@ const DEBUG_MODE_LEVEL: u32 = 5;
 )]
 pub struct Rtb {
     /// The tournament to play
-    #[arg(short, long, value_name = "FILE", required_unless_present_any = ["replay", "version"])]
+    // The original has no --trust, so there --t is short for this.
+    #[arg(short, long, alias = "t", value_name = "FILE", required_unless_present_any = ["replay", "version"])]
     tournament_file: Option<String>,
     /// The options [default: ~/.rtbrc, if there is one]
     #[arg(short, long, value_name = "FILE")]
@@ -44,7 +47,8 @@ pub struct Rtb {
     #[arg(short, long, alias = "s", value_name = "FILE")]
     statistics_file: Option<PathBuf>,
     /// Write what robots print; - or STDOUT is standard output
-    #[arg(short, long, value_name = "FILE")]
+    // The original has no --memory, so there --m and --me are short for this.
+    #[arg(short, long, aliases = ["m", "me"], value_name = "FILE")]
     message_file: Option<PathBuf>,
     /// Write the viewer's page of a log, as FILE.html; - is standard input
     #[arg(short, long, value_name = "FILE", conflicts_with = "tournament_file")]
@@ -73,6 +77,8 @@ pub struct Rtb {
     /// Decides all that is random [default: one is drawn and printed]
     #[arg(long)]
     seed: Option<u64>,
+    #[command(flatten)]
+    confinement: ConfinementArguments,
 }
 
 impl Rtb {
@@ -92,9 +98,9 @@ impl Rtb {
     /// Plays the tournament into a scratch folder, and makes the original's files of the logs there.
     fn play(&self) -> Result<Status> {
         let interrupt = Interrupt::catch()?;
-        let folder = ScratchFolder::new()?;
+        let folder = ScratchFolder::new().map_err(rebattle_recorder::Error::io(&std::env::temp_dir()))?;
         let command = self.tournament_command(folder.path());
-        let super::tournament::PreparedTournament {
+        let PreparedTournament {
             tournament,
             mut outputs,
         } = command.prepare()?;
@@ -122,6 +128,7 @@ impl Rtb {
             rules,
             seed: self.seed,
             competition: self.competition_mode,
+            confinement: self.confinement.clone(),
             ..PlayArguments::default()
         };
         Tournament {

@@ -14,6 +14,7 @@ use rebattle_recorder::{Entrant, Output, Rematch, Replace, ScenarioDraft, Sequen
 use super::Out;
 use crate::arguments::{Detail, PlayArguments, entrants};
 use crate::error::{Error, Result};
+use crate::hints;
 use crate::signals::Interrupt;
 use crate::status::Status;
 use crate::table::{STANDINGS, table};
@@ -33,7 +34,7 @@ pub struct Run {
     #[arg(long, value_name = "LOG")]
     like: Option<PathBuf>,
     /// Play a scenario file, which needs no robots
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["robots", "like", "arena", "starts", "seed", "games", "clock", "competition"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["robots", "like", "arena", "starts", "seed", "games", "clock", "competition", "allow", "trust", "memory"])]
     scenario: Option<PathBuf>,
     #[command(flatten)]
     play: PlayArguments,
@@ -114,7 +115,8 @@ impl Run {
     }
 
     fn entrants(&self, options: &Options) -> Result<Vec<Entrant>> {
-        let entrants = entrants(&self.robots, options)?;
+        let mut entrants = entrants(&self.robots, options)?;
+        self.play.confinement.grant_trust(&mut entrants)?;
         if entrants.len() < 2 {
             return Err(Error::usage("a game needs at least two robots; add one, such as idle"));
         }
@@ -140,7 +142,7 @@ impl Run {
             .play(log.output, &mut || interrupt.keep_going())?;
         drop(bar);
         for incident in &played.incidents {
-            warn(&incident.to_string());
+            warn(&format!("{incident}{}", hints::for_incident(&incident.kind)));
         }
         if played.has_log { Ok(Some(log.path)) } else { Ok(None) }
     }

@@ -14,6 +14,7 @@ use rebattle_recorder::{Outputs, SequenceProgress, Setup, Shard, Venue};
 use super::Out;
 use crate::arguments::{Jobs, PlayArguments, entrants};
 use crate::error::{Error, Result};
+use crate::hints;
 use crate::signals::Interrupt;
 use crate::status::Status;
 use crate::table::{STANDINGS, table};
@@ -118,6 +119,7 @@ impl Tournament {
             Some(path) => TournamentFile::read(path, &options, &self.play.starts())?,
             None => TournamentFile::round_robin(entrants(&self.field, &options)?),
         };
+        self.play.confinement.grant_trust(&mut file.entrants)?;
         // These are the user's files even if other arenas are played.
         let mut inputs = Vec::from_iter(file.venues.iter().flat_map(Venue::files).cloned());
         if file.venues.is_empty() || !self.play.arena.is_empty() {
@@ -186,7 +188,7 @@ impl Tournament {
         let incidents = tournament.play(&self.output, outputs, self.shard(), interrupt.flag(), show_progress)?;
         drop(bar);
         for incident in &incidents {
-            warn(&incident.to_string());
+            warn(&format!("{incident}{}", hints::for_incident(&incident.incident.kind)));
         }
         let kept = kept.into_inner();
         if kept > 0 {

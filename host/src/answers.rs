@@ -4,6 +4,8 @@ use rebattle_engine::{HostAct, Input, Message, RobotId};
 use rebattle_robots::protocol::message_line;
 use rebattle_robots::{Note, NoteKind};
 
+use crate::remark::{Remark, RobotRemark};
+
 /// A robot's process has ended, so the robot forfeits if the next tick is played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Exit {
@@ -18,6 +20,7 @@ pub(crate) struct Answers {
     /// These are the next tick's batches, by robot index.
     pub batches: Vec<Vec<Input>>,
     pub notes: Vec<Note>,
+    pub remarks: Vec<RobotRemark>,
     /// These are the exits that are in the batches.
     pub exits: Vec<Exit>,
 }
@@ -27,6 +30,7 @@ impl Answers {
         Answers {
             batches: vec![Vec::new(); robot_count],
             notes: Vec::new(),
+            remarks: Vec::new(),
             exits: Vec::new(),
         }
     }
@@ -42,6 +46,13 @@ impl Answers {
     /// Records that the host has sent a robot a message of its own.
     pub fn add_sent(&mut self, robot: RobotId, message: &Message) {
         self.add_act(robot, HostAct::Sent(message_line(message).into()));
+    }
+
+    pub fn add_remark(&mut self, robot: RobotId, remark: Remark) {
+        if let Some(kind) = remark.note_kind() {
+            self.add_note(robot, kind, &remark.to_string());
+        }
+        self.remarks.push(RobotRemark { robot, remark });
     }
 
     pub fn add_note(&mut self, robot: RobotId, kind: NoteKind, text: &str) {

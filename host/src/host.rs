@@ -10,8 +10,9 @@ use crate::answers::{Answers, Exit};
 use crate::error::HostError;
 use crate::hosting::{Clock, Hosting, Player};
 use crate::process::TurnLimits;
-use crate::program_player::ProgramPlayer;
+use crate::program_player::{ProgramPlayer, Terms};
 use crate::programs::Programs;
+use crate::remark::RobotRemark;
 
 const MICROS_PER_SECOND: f64 = 1e6;
 
@@ -24,6 +25,16 @@ pub struct Greeting {
     pub messages: Vec<Message>,
 }
 
+/// This is what came of telling the robots to exit.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LastWords {
+    /// Robots have printed these since the last tick.
+    pub farewells: Vec<Note>,
+    /// These remarks have not been taken.
+    pub remarks: Vec<RobotRemark>,
+}
+
 /// A host runs the robots of a sequence. Dropping it kills their processes.
 ///
 /// The methods that wait call `keep_going` about once a millisecond, and give up when it returns false. After
@@ -32,7 +43,7 @@ pub struct Greeting {
 /// A host may be moved to another thread at any time, and its robots outlive the thread that started them.
 pub struct Host {
     rules: Rules,
-    hosting: Hosting,
+    clock: Clock,
     /// This has an entry for each robot, which is `None` unless Rust code in this process plays it.
     rust_robots: Vec<Option<Box<dyn Robot + Send>>>,
     programs: Programs,
@@ -46,7 +57,7 @@ pub struct Host {
 
 impl Host {
     /// Makes a host of players, each with its seed. No process is started yet.
-    pub fn new<'a>(players: impl IntoIterator<Item = (&'a Player, u64)>, rules: &Rules, hosting: Hosting) -> Host {
+    pub fn new<'a>(players: impl IntoIterator<Item = (&'a Player, u64)>, rules: &Rules, mut hosting: Hosting) -> Host {
         let mut rust_robots = Vec::new();
         let mut program_players = Vec::new();
         for (index, (player, seed)) in players.into_iter().enumerate() {
@@ -56,15 +67,22 @@ impl Host {
                 Player::Program(program) => {
                     program_players.push(ProgramPlayer::new(RobotId::at(index), program.clone(), seed));
                     rust_robots.push(None);
+                    hosting.confinement.hidden.extend(program.private_paths());
                 }
             }
         }
         let answers = Answers::new(rust_robots.len());
+        let limits = TurnLimits {
+            tick: Duration::from_micros(rules.tick_micros().into()),
+            startup: Duration::from_secs_f64(rules.startup_time),
+            competition: hosting.competition,
+            unlimited: false,
+        };
         Host {
             rules: rules.clone(),
-            hosting,
+            clock: hosting.clock,
             rust_robots,
-            programs: Programs::new(program_players),
+            programs: Programs::new(program_players, Terms { hosting, limits }),
             answers,
             commands: Vec::new(),
             last_tick: Instant::now(),
@@ -82,7 +100,7 @@ impl Host {
         }
         let is_greeted = |robot| greetings.iter().any(|greeting| greeting.robot == robot);
         self.programs.start(is_greeted)?;
-        self.wait_in_lockstep(keep_going)
+        self.programs.wait_for_turns_to_end(&mut self.answers, keep_going)
     }
 
     /// Readies the host for a new game.
@@ -128,18 +146,18 @@ impl Host {
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<u32, HostError> {
         let messages_of = |robot: RobotId| messages(robot.index());
-        if self.hosting.competition {
+        if self.programs.terms.limits.competition {
             let tick_seconds = f64::from(self.tick_micros) / MICROS_PER_SECOND;
             self.programs
                 .charge_allowances(messages_of, tick_seconds, &self.rules, &mut self.answers);
         }
-        // Programs go first, so that they work while the Rust robots do.
+        // Programs go first, so that those on the real clock work while the Rust robots do.
         self.programs.begin_turns(messages_of);
         self.give_rust_robots_turns(&messages);
-        match self.hosting.clock {
+        match self.clock {
             Clock::Realtime => self.tick_micros = self.wait_in_real_time(keep_going)?,
             Clock::Lockstep if self.programs.is_empty() => {}
-            Clock::Lockstep => self.wait_in_lockstep(keep_going)?,
+            Clock::Lockstep => self.programs.wait_for_turns_to_end(&mut self.answers, keep_going)?,
         }
         Ok(self.tick_micros)
     }
@@ -159,6 +177,11 @@ impl Host {
         self.answers.notes.drain(..)
     }
 
+    /// Takes the remarks that were made since the last call.
+    pub fn take_remarks(&mut self) -> std::vec::Drain<'_, RobotRemark> {
+        self.answers.remarks.drain(..)
+    }
+
     /// Lists the robots that are programs and have no process.
     pub fn stopped(&self) -> impl Iterator<Item = RobotId> {
         self.programs.stopped()
@@ -171,17 +194,28 @@ impl Host {
         }
     }
 
-    /// Returns the id of a robot's process, if it has one.
-    pub fn process_id(&self, robot: RobotId) -> Option<i32> {
-        self.programs.player(robot)?.process_id()
+    /// Returns the id of a robot's process, if it has one. It is also the id of the robot's process group.
+    pub fn process_id(&mut self, robot: RobotId) -> Option<i32> {
+        Some(self.programs.player_mut(robot)?.process()?.id())
     }
 
-    /// Sends `ExitRobot`, allows a short grace, and kills what is left. Returns what robots have printed since the last
-    /// tick.
-    pub fn finish(mut self) -> Vec<Note> {
+    /// Stops a robot's processes until someone sends them `SIGCONT`, and from then on lets every turn take as long as
+    /// it likes, as it may under a debugger. Returns whether the robot has a process.
+    pub fn pause(&mut self, robot: RobotId) -> bool {
+        let process = self.programs.player_mut(robot).and_then(ProgramPlayer::process_mut);
+        let is_paused = process.is_some_and(|process| process.pause().is_ok());
+        self.programs.terms.limits.unlimited |= is_paused;
+        is_paused
+    }
+
+    /// Sends `ExitRobot`, allows a short grace, and kills what is left.
+    pub fn finish(mut self) -> LastWords {
         self.give_rust_robots_turns(|_| &[Message::ExitRobot]);
         self.programs.ask_to_exit(&mut self.answers);
-        farewells(&self.answers.batches)
+        LastWords {
+            farewells: farewells(&self.answers.batches),
+            remarks: self.answers.remarks,
+        }
     }
 
     /// Gives a turn to each Rust robot that has messages.
@@ -198,27 +232,11 @@ impl Host {
         }
     }
 
-    fn turn_limits(&self) -> TurnLimits {
-        TurnLimits {
-            tick: Duration::from_secs_f64(self.rules.update_interval),
-            startup: Duration::from_secs_f64(self.rules.startup_time),
-            competition: self.hosting.competition,
-            unlimited: self.hosting.unlimited,
-        }
-    }
-
-    fn wait_in_lockstep(&mut self, keep_going: &mut dyn FnMut() -> bool) -> Result<(), HostError> {
-        let turn_limits = self.turn_limits();
-        self.programs
-            .wait_for_turns_to_end(&turn_limits, &mut self.answers, keep_going)
-    }
-
     /// Waits until the next tick is due, and ends all turns. Returns that tick's length in microseconds.
     fn wait_in_real_time(&mut self, keep_going: &mut dyn FnMut() -> bool) -> Result<u32, HostError> {
         let due = self.last_tick + Duration::from_secs_f64(self.rules.update_interval / self.rules.timescale);
-        self.programs.drain_until(due, keep_going);
-        let turn_limits = self.turn_limits();
-        self.programs.end_turns_now(&turn_limits, &mut self.answers)?;
+        self.programs.attend_until(due, keep_going)?;
+        self.programs.end_turns_now(&mut self.answers)?;
 
         let now = Instant::now();
         let elapsed = now - self.last_tick;

@@ -6,24 +6,36 @@
 //!
 //! To read the code, start at [`Host`], which runs Rust robots itself. It leaves the rest to `programs`, which waits
 //! for all programs at once. Below that, `program_player` follows one program through a sequence, and `process` has
-//! all that concerns one of its processes.
+//! all that concerns one of its processes. `sandbox` confines a process, and gives it its time and its randomness.
+
+// Without a sandbox, what only the sandbox uses is left over.
+#![cfg_attr(not(all(target_os = "linux", target_arch = "x86_64")), allow(dead_code))]
 
 mod allocator;
 mod allowance;
 mod answers;
 mod error;
+mod habits;
 mod host;
 mod hosting;
+pub mod limits;
+pub mod paths;
+mod post_mortem;
 mod process;
 mod program;
 mod program_player;
 mod programs;
+mod redaction;
+mod remark;
+mod sandbox;
 mod shortage;
+pub mod temporary;
 
 pub use allocator::ExitWhenOutOfMemory;
 pub use answers::Exit;
-pub use error::{HostError, StartFailure};
-pub use host::{Greeting, Host};
-pub use hosting::{Clock, Hosting, Player};
-pub use process::{is_signal_ignored, kill_process_group, pause_process_group};
+pub use error::{HostError, KernelLack, StartFailure};
+pub use host::{Greeting, Host, LastWords};
+pub use hosting::{Clock, Confinement, Hosting, Player};
+pub use process::{is_signal_ignored, kill_process_group};
 pub use program::Program;
+pub use remark::{Refusal, Remark, RobotRemark};

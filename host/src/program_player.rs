@@ -1,7 +1,8 @@
 //! This module follows one robot program through a whole sequence, in which it may have several processes.
 
-use std::os::fd::BorrowedFd;
+use std::time::Instant;
 
+use rebattle_engine::random::derive_seed;
 use rebattle_engine::{HostAct, Message, RobotId, Rules, Warning};
 use rebattle_robots::NoteKind;
 use rebattle_robots::protocol::{six_digits, write_message};
@@ -9,19 +10,21 @@ use rebattle_robots::protocol::{six_digits, write_message};
 use crate::allowance::{Allowance, AllowanceStatus};
 use crate::answers::{Answers, Exit};
 use crate::error::{HostError, StartFailure};
-use crate::process::{Ending, ErrorOutput, Fate, LazySpawner, PipeMode, Process, TurnLimits};
+use crate::habits::Habits;
+use crate::hosting::Hosting;
+use crate::post_mortem::PostMortem;
+use crate::process::{Ending, ErrorOutput, PipeMode, Process, Seeds, Step, TurnKind, TurnLimits};
 use crate::program::Program;
-use crate::shortage::{check_headroom, check_memory_is_unlimited};
+use crate::redaction::Redaction;
+use crate::remark::Remark;
 
 /// This much of a robot's standard error is kept from one game. What it writes just before an exit is kept regardless.
 const ERROR_BYTES_PER_GAME: usize = 256 * 1024;
 
-/// This says which kind of turn a program is in, if any.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum TurnPhase {
-    StartUp,
-    Playing,
-    Over,
+/// These are the terms on which all of a host's programs play.
+pub(crate) struct Terms {
+    pub hosting: Hosting,
+    pub limits: TurnLimits,
 }
 
 /// This is a robot that a program plays.
@@ -29,11 +32,18 @@ pub(crate) struct ProgramPlayer {
     robot: RobotId,
     program: Program,
     seed: u64,
+    /// Each start gets other random numbers, or a robot that crashed by chance would do so in every game.
+    starts: u64,
     pipe_mode: PipeMode,
     process: Option<Process>,
-    phase: TurnPhase,
+    /// This is the turn that the robot is in, if it is in one.
+    turn: Option<TurnKind>,
     /// This holds the messages for its next turn or, during start-up, its greeting.
     outbox: Vec<u8>,
+    habits: Habits,
+    /// These are made only once, though they hold for every turn.
+    lasting_remarks: Vec<Remark>,
+    redaction: Redaction,
     error_bytes_this_game: usize,
     allowance: Allowance,
     /// This is the game time at which the allowance is next checked. It is also checked after a late turn.
@@ -47,10 +57,14 @@ impl ProgramPlayer {
             robot,
             program,
             seed,
+            starts: 0,
             pipe_mode: PipeMode::NonBlocking,
             process: None,
-            phase: TurnPhase::Over,
+            turn: None,
             outbox: Vec::new(),
+            habits: Habits::default(),
+            lasting_remarks: Vec::new(),
+            redaction: Redaction::default(),
             error_bytes_this_game: 0,
             allowance: Allowance::default(),
             next_allowance_check: 0.0,
@@ -62,22 +76,16 @@ impl ProgramPlayer {
         self.robot
     }
 
-    pub fn process_id(&self) -> Option<i32> {
-        self.process.as_ref().map(Process::id)
+    pub fn process(&self) -> Option<&Process> {
+        self.process.as_ref()
+    }
+
+    pub fn process_mut(&mut self) -> Option<&mut Process> {
+        self.process.as_mut()
     }
 
     pub fn is_in_turn(&self) -> bool {
-        self.phase != TurnPhase::Over
-    }
-
-    /// Says whether the robot has a process that has not exited.
-    pub fn is_running(&self) -> bool {
-        self.process.as_ref().is_some_and(|process| !process.has_exited())
-    }
-
-    /// Lists the pipes on which the robot may write.
-    pub fn output_pipes(&self) -> impl Iterator<Item = BorrowedFd<'_>> {
-        self.process.iter().flat_map(Process::output_pipes)
+        self.turn.is_some()
     }
 
     /// Keeps a message for the robot's next turn or start.
@@ -86,29 +94,23 @@ impl ProgramPlayer {
     }
 
     /// Starts a process, and greets it with what is queued.
-    pub fn start(&mut self, spawner: &mut LazySpawner) -> Result<(), HostError> {
-        self.stop();
-        self.allowance = Allowance::default();
-        self.next_allowance_check = 0.0;
-        let spawner = spawner.get().map_err(HostError::Shortage)?;
-        let process = Process::start(spawner, &self.program, self.seed, self.pipe_mode, &self.outbox)
-            .map_err(|error| HostError::from_refused_start(&self.program, error))?;
-        self.process = Some(process);
-        self.phase = TurnPhase::StartUp;
-        Ok(())
+    pub fn start(&mut self, terms: &Terms) -> Result<(), HostError> {
+        self.starts += 1;
+        self.start_process(terms)
     }
 
     /// Kills the robot's process, if it has one.
     pub fn stop(&mut self) {
         self.process = None;
+        self.turn = None;
     }
 
     pub fn begin_game(&mut self) {
         self.error_bytes_this_game = 0;
     }
 
-    /// Sends what is queued, and then `messages`. If there are none the robot has no turn, and the queue waits.
-    pub fn begin_turn(&mut self, messages: &[Message]) {
+    /// Sends what is queued, and then `messages`. If there are none, the queue waits.
+    pub fn begin_turn(&mut self, messages: &[Message], limits: &TurnLimits, now: Instant) {
         for message in messages {
             self.queue(message);
         }
@@ -116,78 +118,69 @@ impl ProgramPlayer {
             self.outbox.clear();
             return;
         };
-        if !messages.is_empty() {
-            process.begin_turn(&self.outbox);
-            self.outbox.clear();
-            self.phase = TurnPhase::Playing;
-        }
-    }
-
-    /// Takes in what the robot has written, without judging whether it has finished.
-    pub fn drain(&mut self) {
-        if let Some(process) = &mut self.process {
-            process.drain();
-        }
-    }
-
-    /// Says why the turn is over, if it is. A robot that turns out to need blocking pipes is started again.
-    pub fn poll(&mut self, limits: &TurnLimits, spawner: &mut LazySpawner) -> Result<Option<Ending>, HostError> {
-        let Some(process) = &mut self.process else {
-            return Ok(None);
+        let kind = match messages {
+            [] if !process.is_on_game_clock() => return,
+            [] => TurnKind::Bystander,
+            [Message::ExitRobot] => TurnKind::Farewell,
+            _ => TurnKind::Tick,
         };
-        let ending = process.poll(limits);
-        process.check_watch().map_err(HostError::Shortage)?;
-        let may_restart = self.phase == TurnPhase::StartUp && self.pipe_mode == PipeMode::NonBlocking;
-        if may_restart && needs_blocking_pipes(process, ending) {
-            // What the first process said is dropped, since how far it got depends on timing.
-            self.pipe_mode = PipeMode::Blocking;
-            self.start(spawner)?;
-            return Ok(None);
-        }
-        Ok(ending)
+        process.begin_turn(kind, &mut self.outbox, limits, now);
+        self.turn = Some(kind);
     }
 
-    /// Says how a turn ends when the real-time clock doesn't wait for it.
-    pub fn ending_on_the_clock(&self) -> Ending {
-        if self.process.as_ref().is_some_and(Process::seems_busy) {
-            Ending::Overtaken
-        } else {
-            Ending::OnTime
+    /// Does what can be done for the robot without waiting, and ends its turn if that is over.
+    pub fn step(&mut self, now: Instant, terms: &Terms, answers: &mut Answers) -> Result<Step, HostError> {
+        loop {
+            let Some(process) = &mut self.process else {
+                return Ok(Step::Ended(Ending::Exited));
+            };
+            let step = process.step(now, &terms.limits).map_err(HostError::Shortage)?;
+            if let Some(file) = process
+                .supervision()
+                .and_then(|supervision| supervision.foreign_program())
+            {
+                return Err(self.cannot_start(StartFailure::Not64Bit { file }));
+            }
+            let may_restart = self.turn == Some(TurnKind::StartUp) && self.pipe_mode == PipeMode::NonBlocking;
+            if may_restart && needs_blocking_pipes(process, step) {
+                // What the first process said is dropped, since how far it got may depend on timing.
+                self.pipe_mode = PipeMode::Blocking;
+                self.start_process(terms)?;
+                continue;
+            }
+            if let Step::Ended(ending) = step {
+                self.end_turn(ending, answers)?;
+            }
+            return Ok(step);
         }
     }
 
     /// Gathers what the robot did in its turn. Fails if it has exited, and that may not be its own doing.
     pub fn end_turn(&mut self, ending: Ending, answers: &mut Answers) -> Result<(), HostError> {
-        let was_starting = self.phase == TurnPhase::StartUp;
-        self.phase = TurnPhase::Over;
-        if was_starting {
-            self.outbox.clear();
-        }
-        let Some(process) = &mut self.process else {
+        let (Some(kind), Some(process)) = (self.turn.take(), &mut self.process) else {
             return Ok(());
         };
-        process.end_turn(ending, answers.batch_mut(self.robot));
+        if kind == TurnKind::StartUp {
+            self.outbox.clear();
+        }
+        let batch = answers.batch_mut(self.robot);
+        let first_command = batch.len();
+        let bytes = process.end_turn(ending, batch);
+        let mut remarks = process.take_remarks();
+        if !ending.is_late() && (ending != Ending::Exited || kind == TurnKind::Farewell) {
+            remarks.extend(self.habits.see_turn(process, kind, &batch[first_command..], bytes));
+        }
         let errors = process.take_errors();
+        for remark in remarks {
+            self.remark_once(remark, answers);
+        }
+        if kind == TurnKind::Farewell {
+            return Ok(());
+        }
         self.note_errors(&errors, ending, answers);
-        if let Some(reason) = ending.fallback_reason() {
-            answers.add_note(self.robot, NoteKind::Fallback, reason);
-        }
-        self.was_late = ending.is_late();
-        if self.was_late {
-            answers.add_act(self.robot, HostAct::Late);
-        }
-        if ending == Ending::Exited
-            && let Some(fate) = self.reap()
-        {
-            check_headroom().map_err(HostError::Shortage)?;
-            if was_starting {
-                self.check_exit_at_startup(fate, &errors)?;
-            }
-            answers.add_act(self.robot, HostAct::Exited(fate.to_string().into()));
-            answers.exits.push(Exit {
-                robot: self.robot,
-                may_be_from_outside: fate.may_be_from_outside(),
-            });
+        self.note_ending(ending, kind, answers);
+        if ending == Ending::Exited {
+            self.note_exit(kind, &errors, answers)?;
         }
         Ok(())
     }
@@ -221,11 +214,33 @@ impl ProgramPlayer {
         }
     }
 
-    /// Adds what the robot has said since its last turn to its batch.
-    pub fn take_last_commands(&mut self, answers: &mut Answers) {
-        if let Some(process) = &mut self.process {
-            process.drain();
-            process.end_turn(Ending::Exited, answers.batch_mut(self.robot));
+    fn start_process(&mut self, terms: &Terms) -> Result<(), HostError> {
+        self.stop();
+        self.allowance = Allowance::default();
+        self.next_allowance_check = 0.0;
+        self.habits = Habits::default();
+        let seeds = Seeds {
+            told: self.seed,
+            entropy: derive_seed(self.seed, &[self.starts]),
+        };
+        let process = Process::start(
+            &self.program,
+            &terms.hosting,
+            &terms.limits,
+            seeds,
+            self.pipe_mode,
+            &self.outbox,
+        )?;
+        self.redaction = Redaction::new(process.private_folders().chain(self.program.folders()));
+        self.process = Some(process);
+        self.turn = Some(TurnKind::StartUp);
+        Ok(())
+    }
+
+    fn remark_once(&mut self, remark: Remark, answers: &mut Answers) {
+        if !self.lasting_remarks.contains(&remark) {
+            self.lasting_remarks.push(remark.clone());
+            answers.add_remark(self.robot, remark);
         }
     }
 
@@ -235,47 +250,70 @@ impl ProgramPlayer {
         self.error_bytes_this_game += errors.tail.len();
         let is_full = self.error_bytes_this_game >= ERROR_BYTES_PER_GAME;
         if had_room && (errors.dropped_bytes > 0 || is_full) {
-            answers.add_note(
-                self.robot,
-                NoteKind::Limit,
-                "wrote more to its standard error than is kept",
-            );
+            answers.add_remark(self.robot, Remark::TooMuchStandardError);
         }
         if !errors.tail.is_empty() && (had_room || ending == Ending::Exited) {
-            answers.add_note(self.robot, NoteKind::StandardError, &errors.text());
+            answers.add_note(
+                self.robot,
+                NoteKind::StandardError,
+                &self.redaction.apply(&errors.text()),
+            );
         }
     }
 
-    /// Kills what is left of the process, releases its files, and says how it ended.
-    fn reap(&mut self) -> Option<Fate> {
-        let mut process = self.process.take()?;
-        Some(process.kill())
+    /// A dead robot's turn ends in some way too, but it has nothing to be late for.
+    fn note_ending(&mut self, ending: Ending, kind: TurnKind, answers: &mut Answers) {
+        if kind == TurnKind::Bystander {
+            return;
+        }
+        self.was_late = ending.is_late();
+        match ending.remark() {
+            Some(remark) if self.was_late => {
+                answers.add_remark(self.robot, remark);
+                answers.add_act(self.robot, HostAct::Late);
+            }
+            Some(remark) => self.remark_once(remark, answers),
+            None => {}
+        }
     }
 
-    /// Fails if an exit during start-up may be due to something missing or to a memory limit.
-    fn check_exit_at_startup(&self, fate: Fate, errors: &ErrorOutput) -> Result<(), HostError> {
-        if let Some(status) = fate.could_not_run_status() {
-            let last_error_line = errors.text().trim_end().lines().last().map(str::to_owned);
-            let cause = StartFailure::MissingDependency {
-                status,
-                last_error_line,
-            };
-            return Err(HostError::CannotStart {
-                program: self.program.path.clone(),
-                cause,
-            });
+    fn note_exit(&mut self, kind: TurnKind, errors: &ErrorOutput, answers: &mut Answers) -> Result<(), HostError> {
+        let Some(process) = self.process.take() else {
+            return Ok(());
+        };
+        let post_mortem = PostMortem::of(process, self.redaction.apply(&errors.text()))?;
+        if kind == TurnKind::StartUp
+            && let Some(cause) = post_mortem.failure_to_start()?
+        {
+            return Err(self.cannot_start(cause));
         }
-        if fate != Fate::Status(0) {
-            check_memory_is_unlimited().map_err(HostError::Shortage)?;
+        answers.add_act(self.robot, HostAct::Exited(post_mortem.fate.to_string().into()));
+        answers.exits.push(Exit {
+            robot: self.robot,
+            may_be_from_outside: post_mortem.fate.may_be_from_outside(),
+        });
+        if let Some(refusal) = post_mortem.refusal {
+            answers.add_remark(self.robot, Remark::Refused(refusal));
         }
         Ok(())
+    }
+
+    fn cannot_start(&self, cause: StartFailure) -> HostError {
+        HostError::CannotStart {
+            program: self.program.path.clone(),
+            cause,
+        }
     }
 }
 
 /// Says whether a process that was started with non-blocking pipes needs blocking ones. One that has exited is reaped.
-fn needs_blocking_pipes(process: &mut Process, ending: Option<Ending>) -> bool {
+fn needs_blocking_pipes(process: &mut Process, step: Step) -> bool {
+    // What such a robot has written so far depends on timing, and it may yet be given them as it runs.
+    if step == Step::Busy && process.is_on_game_clock() {
+        return false;
+    }
     // A robot that exits at once has most likely taken an empty non-blocking pipe for the end of its input.
-    let has_given_up = ending == Some(Ending::Exited) && !process.kill().may_be_from_outside();
+    let has_given_up = step == Step::Ended(Ending::Exited) && !process.kill().may_be_from_outside();
     match process.requested_pipe_mode() {
         Some(mode) => mode == PipeMode::Blocking,
         None => has_given_up,

@@ -28,10 +28,7 @@ const HOST_VARIABLE: &str = "REBATTLE_TEST_BE_HOST";
 const ROBOT_ID_PREFIX: &str = "robot process: ";
 
 fn start_host() -> Host {
-    let program = Program {
-        path: "sh".into(),
-        arguments: vec!["-c".into(), ROBOT_SCRIPT.into()],
-    };
+    let program = Program::new("sh", vec!["-c".into(), ROBOT_SCRIPT.into()]);
     let mut host = Host::new([(&Player::Program(program), 1)], &Rules::default(), Hosting::default());
     let greeting = Greeting {
         robot: RobotId::at(0),
@@ -55,7 +52,7 @@ fn take_first_turn(host: &mut Host) {
     host.take_turns(|_| &[Message::GameStarts], &mut || true).unwrap();
 }
 
-fn robot_process(host: &Host) -> i32 {
+fn robot_process(host: &mut Host) -> i32 {
     host.process_id(RobotId::at(0)).unwrap()
 }
 
@@ -90,8 +87,8 @@ fn the_thread_that_waits_gets_a_short_timer_slack() {
 
 #[test]
 fn a_robot_dies_when_its_host_is_dropped() {
-    let host = start_host_on_a_thread_that_ends();
-    let robot = robot_process(&host);
+    let mut host = start_host_on_a_thread_that_ends();
+    let robot = robot_process(&mut host);
     assert!(is_alive(robot));
     drop(host);
     assert!(!is_alive(robot));
@@ -122,8 +119,8 @@ fn a_robot_dies_when_the_hosts_process_is_killed() {
 }
 
 fn be_a_host_until_killed() {
-    let host = start_host_on_a_thread_that_ends();
-    println!("{ROBOT_ID_PREFIX}{}", robot_process(&host));
+    let mut host = start_host_on_a_thread_that_ends();
+    println!("{ROBOT_ID_PREFIX}{}", robot_process(&mut host));
     // This also returns if the test fails before it can kill this process.
     io::stdin().read_line(&mut String::new()).unwrap();
 }

@@ -9,6 +9,7 @@ use rebattle_analyzer::table::TableRow;
 use rebattle_engine::Starts;
 use rebattle_engine::math::{Vec2, max};
 use rebattle_engine::random::derive_seed;
+use rebattle_host::Confinement;
 use rebattle_log::{Chunk, GamePart, GameParts, Log};
 use rebattle_recorder::{Entrant, Output, Sequence, Setup, StartsChoice, Venue};
 
@@ -27,6 +28,8 @@ pub struct TrialSetup<'a> {
     pub venue: &'a Venue,
     /// Every player is a copy of this robot.
     pub robot: &'a Entrant,
+    /// This applies if the robot is a program.
+    pub confinement: &'a Confinement,
     /// This many games are played from each arrangement.
     pub games: u32,
     /// The seed decides the random arrangements, and all the games.
@@ -143,10 +146,11 @@ fn play_arrangement(trial_setup: &TrialSetup, arrangement: &[Vec2], seed: u64) -
     };
     for games_played in (0..trial_setup.games).step_by(GAMES_AT_ONCE as usize) {
         let batch_seed = derive_seed(seed, &[games_played.into()]);
-        let setup = Setup {
+        let mut setup = Setup {
             games: GAMES_AT_ONCE.min(trial_setup.games - games_played),
             ..Setup::new(vec![venue.clone()], world.rules().clone(), batch_seed)
         };
+        setup.hosting.confinement = trial_setup.confinement.clone();
         let copies = std::iter::repeat_n(trial_setup.robot, arrangement.len());
         let played = Sequence::new(&setup, copies).play(Output::memory(), &mut || true)?;
         add_scores(&mut trial, &Log::from_bytes("a trial", played.bytes)?, &places)?;

@@ -53,10 +53,8 @@ mod tournament;
 
 pub use error::{Error, Quantity, Result};
 pub use files::{Entrant, ScenarioDraft, StartsChoice, Venue};
-pub use live::{Answer, Incident, LiveGame, Played, Script, ScriptLine, Seat, TickLength, Understudy};
-pub use output::{
-    Destination, FileFormat, Output, Outputs, Replace, ScratchFolder, is_text_log, remove_temporaries_before_exit,
-};
+pub use live::{Answer, Incident, IncidentKind, LiveGame, Played, Script, ScriptLine, Seat, TickLength, Understudy};
+pub use output::{Destination, FileFormat, Output, Outputs, Replace, is_text_log};
 pub use rebattle_log::Log;
 pub use scenario::{Scenario, ScriptedInput};
 pub use sequence::{Rematch, Sequence, Setup};

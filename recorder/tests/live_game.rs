@@ -110,10 +110,8 @@ fn robots_can_join_a_game_under_way() {
 
 #[test]
 fn a_game_with_a_program_goes_on_in_another_thread() {
-    let turret = Seat::Program(Program {
-        path: concat!(env!("CARGO_MANIFEST_DIR"), "/../robots/examples/turret.sh").into(),
-        arguments: Vec::new(),
-    });
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../robots/examples/turret.sh");
+    let turret = Seat::Program(Program::new(script, Vec::new()));
     let seats = vec![turret, builtin("idle")];
     let expected = play_to_the_end(&mut start(&ring(), seats.clone()));
 

@@ -11,12 +11,15 @@ int main(void) {
     int seen, on_target = 0;
 
     setvbuf(stdout, NULL, _IOLBF, 0);
-    puts("RobotOption 3 0"); /* Reading is to wait for input. */
+    puts("RobotOption 3 0");    /* Reading is to wait for input. */
+    puts("RobotOption 2 -100"); /* It says itself when a turn is over. */
     while (fgets(line, sizeof line, stdin) && strncmp(line, "ExitRobot", 9) != 0) {
         if (strncmp(line, "Initialize 1", 12) == 0) {
             puts("Name Charger\nColour be185d 4338ca");
         } else if (strncmp(line, "GameStarts", 10) == 0) {
             printf("Rotate 1 %g\n", turn);
+        } else if (strncmp(line, "EndTurn", 7) == 0) {
+            puts("EndTurn");
         } else if (sscanf(line, "Radar %lf %d", &distance, &seen) == 2 && seen != SHOT) {
             if (seen == ROBOT) {
                 printf("Shoot 3\nBrake %d\nAccelerate %d\n", distance < 4, distance >= 4);

@@ -8,7 +8,8 @@ CANNON_AND_RADAR = 6
 
 
 def main() -> None:
-    print("RobotOption 3 0", flush=True)  # Reading is to wait for input.
+    print("RobotOption 3 0")  # Reading is to wait for input.
+    print("RobotOption 2 -100", flush=True)  # It says itself when a turn is over.
     speed, on_target = 1.0, False
     for line in sys.stdin:
         match line.split():
@@ -24,6 +25,8 @@ def main() -> None:
                 # The radar has just slipped off the target, so turn back.
                 speed, on_target = -speed, False
                 print("Rotate", CANNON_AND_RADAR, speed)
+            case ["EndTurn"]:
+                print("EndTurn")
             case ["ExitRobot"]:
                 return
         sys.stdout.flush()

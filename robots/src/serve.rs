@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Write};
 
 use rebattle_engine::{Command, Message};
 
-use crate::protocol::{command_lines, parse_message};
+use crate::protocol::{ASK_TO_END_TURNS, END_OF_TURN, command_lines, parse_message};
 use crate::robot::Robot;
 
 /// This environment variable holds a robot program's seed.
@@ -18,9 +18,13 @@ pub fn serve(make: impl FnOnce(u64) -> Box<dyn Robot>) -> io::Result<()> {
 
     let mut input = BufReader::new(io::stdin());
     let mut line = Vec::new();
-    let mut commands = Vec::new();
+    let mut commands = vec![ASK_TO_END_TURNS];
     while input.read_until(b'\n', &mut line)? > 0 {
-        if let Some(message) = parse_message(&String::from_utf8_lossy(&line)) {
+        if line.trim_ascii() == END_OF_TURN.as_bytes() {
+            let answer = command_lines(&commands) + END_OF_TURN + "\n";
+            io::stdout().write_all(answer.as_bytes())?;
+            commands.clear();
+        } else if let Some(message) = parse_message(&String::from_utf8_lossy(&line)) {
             robot.receive(&message, &mut commands);
             if message == Message::ExitRobot {
                 // The host may have gone already, and then nobody is left to read the last words.

@@ -4,7 +4,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
 use rebattle_engine::invariants;
-use rebattle_recorder::{Output, Scenario, ScratchFolder};
+use rebattle_host::temporary::ScratchFolder;
+use rebattle_recorder::{Output, Scenario};
 
 use super::{Criterion, Failure, ShrinkObserver, command};
 use crate::Result;
@@ -23,7 +24,7 @@ impl<'a> Tester<'a> {
         Ok(Tester {
             observer,
             criterion,
-            scratch: ScratchFolder::new()?,
+            scratch: ScratchFolder::new().map_err(rebattle_recorder::Error::io(&std::env::temp_dir()))?,
             tries: 0,
         })
     }

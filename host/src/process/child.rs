@@ -1,7 +1,7 @@
 //! This module starts a robot's process so that it can't outlive the host, and kills it.
 #![allow(unsafe_code)]
 
-use std::io::{self, PipeWriter};
+use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::{AsRawFd, RawFd};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
@@ -13,21 +13,20 @@ use rebattle_robots::SEED_VARIABLE;
 use super::fate::Fate;
 use super::pipes::StandardStreams;
 use super::signals::{ALL_SIGNALS, send_signal};
-use super::spawner::Spawner;
 use crate::program::Program;
 
-/// This is the process that the host starts for a robot. It leads a process group.
-pub(super) struct Child {
-    process: std::process::Child,
-    /// When this closes, even because the host was killed, the kernel kills the robot's process group.
-    _lifeline: PipeWriter,
-    /// This is known once the process has been reaped.
-    fate: Option<Fate>,
+/// The host holds both ends of this pipe, and nobody else does. When either closes, even because the host was killed,
+/// the kernel signals the other's owner: see `O_ASYNC` in fcntl(2). That signal is `SIGKILL`, to the robot's group.
+struct Lifeline(PipeReader, PipeWriter);
+
+/// This is a process that is about to be started.
+pub(crate) struct Launch {
+    command: Command,
+    lifeline: Lifeline,
 }
 
-impl Child {
-    pub fn spawn(spawner: &Spawner, program: &Program, seed: u64, streams: StandardStreams) -> io::Result<Child> {
-        let (robots_lifeline, lifeline) = io::pipe()?;
+impl Launch {
+    pub(super) fn new(program: &Program, seed: u64, streams: StandardStreams) -> io::Result<Launch> {
         let mut command = Command::new(&program.path);
         command.args(&program.arguments).env(SEED_VARIABLE, seed.to_string());
         command
@@ -36,24 +35,43 @@ impl Child {
             .stderr(streams.error);
         command.process_group(0);
 
-        let robots_lifeline_fd = robots_lifeline.as_raw_fd();
-        let host = std::process::id() as i32;
+        let (reader, writer) = io::pipe()?;
+        let lifeline = Lifeline(reader, writer);
+        let ends = [lifeline.0.as_raw_fd(), lifeline.1.as_raw_fd()];
         // SAFETY: between fork and exec, the closure makes only system calls, and allocates nothing. The lifeline
-        // stays open until the spawner has answered.
+        // stays open for as long as the command exists.
         unsafe {
             command.pre_exec(move || {
-                reset_signals()?;
-                tie_to_host(robots_lifeline_fd, host)
+                tie_to_host(ends);
+                reset_signals()
             });
         }
-        let process = spawner.spawn(command)?;
+        Ok(Launch { command, lifeline })
+    }
+
+    pub fn command(&mut self) -> &mut Command {
+        &mut self.command
+    }
+
+    /// Starts the process, and closes the host's copies of the robot's ends of its pipes.
+    pub fn spawn(mut self) -> io::Result<Child> {
         Ok(Child {
-            process,
-            _lifeline: lifeline,
+            process: self.command.spawn()?,
+            _lifeline: self.lifeline,
             fate: None,
         })
     }
+}
 
+/// This is the process that the host starts for a robot. It leads a process group, which dies when this is dropped.
+pub(crate) struct Child {
+    process: std::process::Child,
+    _lifeline: Lifeline,
+    /// This is known once the process has been reaped.
+    fate: Option<Fate>,
+}
+
+impl Child {
     pub fn id(&self) -> i32 {
         self.process.id() as i32
     }
@@ -75,7 +93,7 @@ impl Child {
             return fate;
         }
         send_signal(-self.id(), libc::SIGKILL);
-        // The process may have left its group.
+        // A trusted process may have left its group.
         _ = self.process.kill();
         let fate = match self.process.wait() {
             Ok(status) => Fate::from(status),
@@ -83,6 +101,12 @@ impl Child {
         };
         self.fate = Some(fate);
         fate
+    }
+}
+
+impl Drop for Child {
+    fn drop(&mut self) {
+        self.kill();
     }
 }
 
@@ -95,35 +119,23 @@ fn reset_signals() -> io::Result<()> {
     Ok(SigSet::empty().thread_set_mask()?)
 }
 
-/// Makes the new process, in which this runs, and its group die with the host.
-///
-/// See fcntl(2) on `O_ASYNC`: closing a pipe's last writer signals the reader's owner.
+/// Makes the group of the new process, in which this runs, the owner of the lifeline. Its own copies close at its exec,
+/// so it dies then if the host has died meanwhile.
 #[cfg(target_os = "linux")]
-fn tie_to_host(lifeline: RawFd, host: i32) -> io::Result<()> {
-    use nix::sys::prctl;
-    use nix::sys::signal::Signal;
-
+fn tie_to_host(lifeline_ends: [RawFd; 2]) {
     const F_SETSIG: i32 = 10;
 
-    prctl::set_pdeathsig(Signal::SIGKILL)?;
-    // Orphans then stay below the robot, where the watch finds them.
-    _ = prctl::set_child_subreaper(true);
-    // SAFETY: these calls take plain numbers.
-    unsafe {
-        libc::fcntl(lifeline, libc::F_SETOWN, -libc::getpid());
-        libc::fcntl(lifeline, F_SETSIG, libc::SIGKILL);
-        libc::fcntl(lifeline, libc::F_SETFL, libc::O_ASYNC);
-        // The lifeline must stay open across exec.
-        libc::fcntl(lifeline, libc::F_SETFD, 0);
-        // The host may have died before any of this took effect.
-        if libc::getppid() != host {
-            libc::_exit(1);
+    // Orphans then stay below the robot, where the host can find them.
+    _ = nix::sys::prctl::set_child_subreaper(true);
+    for end in lifeline_ends {
+        // SAFETY: these calls take plain numbers.
+        unsafe {
+            libc::fcntl(end, libc::F_SETOWN, -libc::getpid());
+            libc::fcntl(end, F_SETSIG, libc::SIGKILL);
+            libc::fcntl(end, libc::F_SETFL, libc::O_ASYNC);
         }
     }
-    Ok(())
 }
 
 #[cfg(not(target_os = "linux"))]
-fn tie_to_host(_lifeline: RawFd, _host: i32) -> io::Result<()> {
-    Ok(())
-}
+fn tie_to_host(_lifeline_ends: [RawFd; 2]) {}

@@ -7,6 +7,9 @@ use std::process::ExitStatus;
 use nix::libc::{SIGHUP, SIGINT, SIGKILL, SIGTERM};
 use nix::sys::signal::Signal;
 
+use crate::limits;
+use crate::remark::Excess;
+
 /// A shell reports a child that a signal killed as this, plus the signal's number.
 const SHELL_SIGNAL_BASE: i32 = 128;
 const NOT_EXECUTABLE_STATUS: i32 = 126;
@@ -17,6 +20,8 @@ const NOT_FOUND_STATUS: i32 = 127;
 pub(crate) enum Fate {
     Status(i32),
     Signal(i32),
+    /// The host killed it, because it had passed this limit.
+    Excess(Excess),
     Unknown,
 }
 
@@ -27,7 +32,7 @@ impl Fate {
         let signal = match self {
             Fate::Signal(signal) => signal,
             Fate::Status(status) => status - SHELL_SIGNAL_BASE,
-            Fate::Unknown => return false,
+            Fate::Excess(_) | Fate::Unknown => return false,
         };
         [SIGHUP, SIGINT, SIGKILL, SIGTERM].contains(&signal)
     }
@@ -61,6 +66,14 @@ impl fmt::Display for Fate {
                 Ok(signal) => write!(formatter, "was killed by {signal}"),
                 Err(_) => formatter.write_str("was killed by a signal"),
             },
+            Fate::Excess(Excess::Memory) => formatter.write_str("was killed for using more memory than it may"),
+            Fate::Excess(Excess::Files) => {
+                write!(
+                    formatter,
+                    "was killed for writing more than {} MiB of files",
+                    limits::SCRATCH_MEBIBYTES
+                )
+            }
             Fate::Unknown => formatter.write_str("was killed by a signal"),
         }
     }

@@ -5,6 +5,7 @@ use std::io::{self, PipeReader, PipeWriter, Read, Write, pipe};
 use std::os::fd::{AsFd, BorrowedFd};
 
 use nix::fcntl::{FcntlArg, OFlag, fcntl};
+use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 
 use super::system::bytes_waiting;
 
@@ -39,8 +40,19 @@ pub(crate) struct ErrorOutput {
 }
 
 impl ErrorOutput {
+    /// Returns what is kept. Its first word is dropped if that may be the end of a path, which could not be cut.
     pub fn text(&self) -> Cow<'_, str> {
-        String::from_utf8_lossy(&self.tail)
+        let first_space = self.tail.iter().position(u8::is_ascii_whitespace);
+        let start = if self.dropped_bytes > 0 {
+            first_space.unwrap_or(0)
+        } else {
+            0
+        };
+        String::from_utf8_lossy(&self.tail[start..])
+    }
+
+    fn total_bytes(&self) -> usize {
+        self.dropped_bytes + self.tail.len()
     }
 
     fn append(&mut self, bytes: &[u8]) {
@@ -56,6 +68,8 @@ pub(super) struct Pipes {
     input_pipe: PipeWriter,
     /// This is the robot's end of its input. Holding it lets the host count what is unread, and spares it `SIGPIPE`.
     robots_input: PipeReader,
+    /// This is the robot's end of its output. It is held for as long as the pipes may yet be made blocking.
+    robots_output: Option<PipeWriter>,
     /// This is `None` once the robot has closed it.
     output_pipe: Option<PipeReader>,
     /// This is `None` once the robot has closed it.
@@ -84,12 +98,13 @@ impl Pipes {
         }
         let streams = StandardStreams {
             input: robots_input.try_clone()?,
-            output: robots_output,
+            output: robots_output.try_clone()?,
             error: robots_error,
         };
         let pipes = Pipes {
             input_pipe,
             robots_input,
+            robots_output: (mode == PipeMode::NonBlocking).then_some(robots_output),
             output_pipe: Some(output_pipe),
             error_pipe: Some(error_pipe),
             unsent: Vec::new(),
@@ -102,13 +117,29 @@ impl Pipes {
     }
 
     /// Writes a turn's messages. A robot whose pipe is still full from an earlier turn misses them all, so that it
-    /// never gets half a line.
-    pub fn send(&mut self, messages: &[u8]) {
+    /// never gets half a line. Returns whether it gets them.
+    pub fn send(&mut self, messages: &[u8]) -> bool {
         self.flush_input();
-        if self.unsent.is_empty() {
+        let has_room = self.unsent.is_empty();
+        if has_room {
             self.unsent.extend(messages);
             self.flush_input();
         }
+        has_room
+    }
+
+    /// Makes the robot's ends blocking, unless they are so already, or it is too late.
+    pub fn make_blocking(&mut self) -> io::Result<()> {
+        if let Some(robots_output) = self.robots_output.take() {
+            fcntl(&self.robots_input, FcntlArg::F_SETFL(OFlag::empty()))?;
+            fcntl(&robots_output, FcntlArg::F_SETFL(OFlag::empty()))?;
+        }
+        Ok(())
+    }
+
+    /// Leaves the robot's ends as they are from now on.
+    pub fn keep_mode(&mut self) {
+        self.robots_output = None;
     }
 
     /// Counts the bytes that the robot has yet to read.
@@ -116,11 +147,21 @@ impl Pipes {
         bytes_waiting(self.robots_input.as_fd()) + self.unsent.len()
     }
 
-    /// Moves what can be moved without waiting, taking at most `byte_allowance` bytes of output in a turn.
-    pub fn pump(&mut self, byte_allowance: usize) {
+    /// Moves what can be moved without waiting, taking at most `byte_allowance` bytes of output in a turn. Returns
+    /// whether anything moved.
+    pub fn pump(&mut self, byte_allowance: usize) -> bool {
+        let amounts = |pipes: &Pipes| [pipes.unsent.len(), pipes.output.len(), pipes.errors.total_bytes()];
+        let before = amounts(self);
         self.flush_input();
-        self.read_output(byte_allowance);
-        self.read_errors();
+        // Most turns bring nothing, and one poll is quicker than two reads.
+        let [has_output, has_errors] = self.poll_output_and_errors();
+        if has_output {
+            self.read_output(byte_allowance);
+        }
+        if has_errors {
+            self.read_errors();
+        }
+        amounts(self) != before
     }
 
     /// Says whether this turn's output has used up the allowance.
@@ -153,6 +194,15 @@ impl Pipes {
         output_pipe.into_iter().chain(&self.error_pipe).map(AsFd::as_fd)
     }
 
+    fn poll_output_and_errors(&self) -> [bool; 2] {
+        let (Some(output), Some(errors)) = (&self.output_pipe, &self.error_pipe) else {
+            return [true; 2];
+        };
+        let mut entries = [output, errors].map(|pipe| PollFd::new(pipe.as_fd(), PollFlags::POLLIN));
+        let has_failed = poll(&mut entries, PollTimeout::ZERO).is_err();
+        entries.map(|entry| has_failed || entry.any() != Some(false))
+    }
+
     fn flush_input(&mut self) {
         if !self.unsent.is_empty() {
             let written = self.input_pipe.write(&self.unsent).unwrap_or(0);
@@ -183,7 +233,7 @@ impl Pipes {
     }
 }
 
-fn set_non_blocking(pipe: &impl AsFd) -> io::Result<()> {
+pub(crate) fn set_non_blocking(pipe: &impl AsFd) -> io::Result<()> {
     fcntl(pipe, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
     Ok(())
 }

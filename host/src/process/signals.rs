@@ -9,17 +9,17 @@ use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 
 /// These are the numbers of all signals, the real-time ones included.
-pub(super) const ALL_SIGNALS: RangeInclusive<i32> = 1..=64;
+pub(crate) const ALL_SIGNALS: RangeInclusive<i32> = 1..=64;
 
 /// Sends a signal to a process, or to a group if `process` is negative. The signal goes by number, because nix has no
 /// names for the real-time signals that a robot may ask for.
-pub(super) fn send_signal(process: i32, signal: i32) {
+pub(crate) fn send_signal(process: i32, signal: i32) {
     // SAFETY: kill takes plain numbers.
     unsafe { libc::kill(process, signal) };
 }
 
 /// Stops the group that the process `leader` leads, until someone sends it `SIGCONT`.
-pub fn pause_process_group(leader: i32) -> io::Result<()> {
+pub(super) fn pause_process_group(leader: i32) -> io::Result<()> {
     Ok(killpg(Pid::from_raw(leader), Signal::SIGSTOP)?)
 }
 

@@ -1,7 +1,7 @@
 //! This module finds what a robot asks of the host in its first output.
 
 use rebattle_engine::Command;
-use rebattle_robots::protocol::parse_commands;
+use rebattle_robots::protocol::{ASK_TO_END_TURNS, parse_commands};
 
 use super::pipes::PipeMode;
 use super::signals::ALL_SIGNALS;
@@ -18,6 +18,7 @@ const USE_NON_BLOCKING: i32 = 3;
 pub(super) struct StartupOptions {
     pub signal: Option<i32>,
     pub pipe_mode: Option<PipeMode>,
+    pub ends_own_turns: bool,
     pub is_named: bool,
 }
 
@@ -29,6 +30,7 @@ impl StartupOptions {
         let mut options = StartupOptions::default();
         for command in commands {
             match command {
+                _ if command == ASK_TO_END_TURNS => options.ends_own_turns = true,
                 Command::RobotOption { option, value } => options.set(option, value),
                 Command::Name(_) => options.is_named = true,
                 _ => {}

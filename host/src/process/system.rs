@@ -12,7 +12,7 @@ use nix::sys::resource::{Resource, getrlimit, setrlimit};
 const WANTED_OPEN_FILES: libc::rlim_t = 65_536;
 
 /// Counts the bytes that can be read from a pipe.
-pub(super) fn bytes_waiting(pipe: BorrowedFd) -> usize {
+pub(crate) fn bytes_waiting(pipe: BorrowedFd) -> usize {
     let mut count: libc::c_int = 0;
     // SAFETY: FIONREAD writes one int.
     unsafe { libc::ioctl(pipe.as_raw_fd(), libc::FIONREAD, &mut count) };
@@ -21,7 +21,7 @@ pub(super) fn bytes_waiting(pipe: BorrowedFd) -> usize {
 
 /// Returns the CPU time of all of a process's threads, or zero if it is gone or the system doesn't tell.
 #[cfg(target_os = "linux")]
-pub(super) fn cpu_time(process: i32) -> Duration {
+pub(crate) fn cpu_time(process: i32) -> Duration {
     let clock = nix::time::clock_getcpuclockid(nix::unistd::Pid::from_raw(process));
     match clock.and_then(|clock| clock.now()) {
         Ok(time) => time.into(),
@@ -30,7 +30,7 @@ pub(super) fn cpu_time(process: i32) -> Duration {
 }
 
 #[cfg(not(target_os = "linux"))]
-pub(super) fn cpu_time(_process: i32) -> Duration {
+pub(crate) fn cpu_time(_process: i32) -> Duration {
     Duration::ZERO
 }
 
@@ -61,11 +61,14 @@ pub(crate) fn shorten_timer_slack() {
 #[cfg(not(target_os = "linux"))]
 pub(crate) fn shorten_timer_slack() {}
 
-/// Sleeps until one of the pipes has something, or the time is up.
-pub(crate) fn wait_for_output<'a>(pipes: impl Iterator<Item = BorrowedFd<'a>>, timeout: Duration) {
-    let mut pipes: Vec<PollFd> = pipes.map(|pipe| PollFd::new(pipe, PollFlags::POLLIN)).collect();
+/// Sleeps until one of the files is readable, or the time is up. Says of each file whether it is.
+pub(crate) fn wait_for_any(files: &[BorrowedFd], timeout: Duration) -> Vec<bool> {
+    let mut entries = Vec::from_iter(files.iter().map(|file| PollFd::new(*file, PollFlags::POLLIN)));
+    // A failure, such as an interruption, leaves every file as not readable.
     #[cfg(target_os = "linux")]
-    let _ = nix::poll::ppoll(&mut pipes, Some(timeout.into()), None);
+    let _ = nix::poll::ppoll(&mut entries, Some(timeout.into()), None);
     #[cfg(not(target_os = "linux"))]
-    let _ = nix::poll::poll(&mut pipes, timeout.as_millis().clamp(1, 1000) as u16);
+    let _ = nix::poll::poll(&mut entries, timeout.as_millis().clamp(1, 1000) as u16);
+    let is_readable = |entry: &PollFd| entry.revents().is_some_and(|events| events.contains(PollFlags::POLLIN));
+    entries.iter().map(is_readable).collect()
 }

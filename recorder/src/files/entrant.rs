@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use rebattle_host::paths::is_executable;
 use rebattle_host::{Player, Program};
 use rebattle_robots::{MakeRobot, builtin_robot};
 
-use super::disk::{is_executable, is_script};
+use super::disk::is_script;
 use super::names::{AmbiguousName, NameError, NameKind, find_file, stem, without_builtin_prefix};
 use crate::{Result, limits};
 
@@ -65,22 +66,45 @@ impl Entrant {
     pub(super) fn program(path: &Path) -> Entrant {
         // The leading dot keeps a bare name from being looked for on `PATH`.
         let relative = path.strip_prefix(".").unwrap_or(path);
-        let program = Program {
-            path: Path::new(".").join(relative),
-            arguments: Vec::new(),
-        };
+        Entrant::of_program(Program::new(Path::new(".").join(relative), Vec::new()))
+    }
+
+    /// Enters a program.
+    pub fn of_program(program: Program) -> Entrant {
         Entrant {
             label: None,
-            stem: stem(path),
+            stem: stem(&program.path),
             player: Player::Program(program),
         }
     }
 
     /// Returns its file, if it is a program.
     pub fn file(&self) -> Option<&Path> {
+        Some(&self.as_program()?.path)
+    }
+
+    /// Returns its program, if it is one.
+    pub fn as_program(&self) -> Option<&Program> {
         match &self.player {
-            Player::Program(program) => Some(&program.path),
+            Player::Program(program) => Some(program),
             Player::Rust(_) | Player::External => None,
         }
+    }
+
+    /// Lets it run unconfined, on the real clock. A robot inside this process always does.
+    pub fn trust(&mut self) {
+        if let Player::Program(program) = &mut self.player {
+            program.is_trusted = true;
+        }
+    }
+
+    /// Whether the user could mean it by this word: its label, or its file's path or name. What a robot calls itself
+    /// doesn't count, since any robot could claim that.
+    pub fn answers_to(&self, word: &str) -> bool {
+        if self.label.as_deref() == Some(word) || self.stem == word {
+            return true;
+        }
+        let Some(file) = self.file() else { return false };
+        file.file_name() == Some(word.as_ref()) || file == Path::new(".").join(word)
     }
 }

@@ -13,8 +13,8 @@ mod starts;
 mod tournament;
 mod venue;
 
+pub(crate) use disk::list_folder;
 pub use disk::read_text;
-pub(crate) use disk::{is_executable, list_folder};
 pub use entrant::Entrant;
 pub use names::{AmbiguousName, BUILTIN_PREFIX, NameError, NameKind};
 pub use options::Options;

@@ -1,7 +1,7 @@
 //! The robots of a live game, and what they have said for its next tick.
 
 use rebattle_engine::{Command, Game, Input, Message, RobotId, Rules, Warning};
-use rebattle_host::{Greeting, Host, Hosting, Player};
+use rebattle_host::{Greeting, Host, Hosting, Player, RobotRemark};
 use rebattle_log::{GameTick, RobotEntry};
 use rebattle_robots::{Introduction, Note};
 
@@ -27,6 +27,8 @@ pub(crate) struct Lineup {
     incidents: Vec<(RobotId, Incidents)>,
     /// These warnings go to their robots with their first turn.
     reminders: Vec<(RobotId, Message)>,
+    /// This tick was played last.
+    last_tick: GameTick,
 }
 
 impl Lineup {
@@ -67,6 +69,7 @@ impl Lineup {
             scripts,
             incidents,
             reminders: Vec::new(),
+            last_tick: GameTick::default(),
         }
     }
 
@@ -228,6 +231,8 @@ impl Lineup {
 
     /// Returns the notes that the host has made since the last call. They belong to this tick.
     pub fn take_notes(&mut self, at: GameTick) -> Vec<Note> {
+        self.last_tick = at;
+        see_remarks(&mut self.incidents, at, self.referee.host.take_remarks());
         let notes = Vec::from_iter(self.referee.host.take_notes());
         for note in &notes {
             if let Some((_, incidents)) = self.incidents.iter_mut().find(|(robot, _)| *robot == note.robot) {
@@ -238,7 +243,9 @@ impl Lineup {
     }
 
     /// Ends the robots. `roster` gives the labels for the incidents.
-    pub fn dismiss(self, roster: &[RobotEntry]) -> Dismissed {
+    pub fn dismiss(mut self, roster: &[RobotEntry]) -> Dismissed {
+        let last_words = self.referee.host.finish();
+        see_remarks(&mut self.incidents, self.last_tick, last_words.remarks);
         let mut incidents = Vec::new();
         for (robot, of_robot) in self.incidents {
             if let Some(entry) = roster.get(robot.index()) {
@@ -248,7 +255,7 @@ impl Lineup {
         Dismissed {
             incidents,
             has_exit: self.referee.has_seen_an_exit,
-            farewells: self.referee.host.finish(),
+            farewells: last_words.farewells,
         }
     }
 
@@ -264,6 +271,14 @@ pub(crate) struct Dismissed {
     pub has_exit: bool,
     /// Robots printed these after the last tick.
     pub farewells: Vec<Note>,
+}
+
+fn see_remarks(incidents: &mut [(RobotId, Incidents)], at: GameTick, remarks: impl IntoIterator<Item = RobotRemark>) {
+    for RobotRemark { robot, remark } in remarks {
+        if let Some((_, of_robot)) = incidents.iter_mut().find(|(owner, _)| *owner == robot) {
+            of_robot.see_remark(at, remark);
+        }
+    }
 }
 
 /// Returns what a new process is told: who it is if that is known, and otherwise to introduce itself.

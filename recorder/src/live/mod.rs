@@ -13,7 +13,7 @@ mod understudy;
 
 pub(crate) use game::Concluded;
 pub use game::{LiveGame, Played};
-pub use incidents::Incident;
+pub use incidents::{Incident, IncidentKind};
 pub(crate) use lineup::Lineup;
 pub(crate) use referee::KillPolicy;
 pub use seat::{Script, ScriptLine, Seat, TickLength};

@@ -1,14 +1,14 @@
 //! Running a program beside a recorded robot.
 
 use rebattle_engine::{HostAct, Input, Message, RobotId, Rules, Text};
-use rebattle_host::{Greeting, Host, Hosting, Player, Program, pause_process_group};
+use rebattle_host::{Confinement, Greeting, Host, Hosting, Player, Program, Remark};
 use rebattle_robots::NoteKind;
 use rebattle_robots::protocol::parse_message;
 
 use crate::Result;
 
 /// An understudy is a program that is told all that a recorded robot was told, and is started and stopped when that
-/// robot was. Its answers go to the caller, and not into a game. It may take as long as it likes, as under a debugger.
+/// robot was. Its answers go to the caller, and not into a game. It has the limits of any robot until it is paused.
 pub struct Understudy {
     host: Host,
     /// It is the only robot of its host.
@@ -23,15 +23,15 @@ pub struct Answer {
     pub batch: Vec<Input>,
     /// It wrote these texts to its standard error.
     pub standard_error: Vec<Text>,
+    /// The host noticed these.
+    pub remarks: Vec<Remark>,
 }
 
 impl Understudy {
     /// Takes a program and the recorded robot's seed. It is started when the recorded robot is.
-    pub fn new(program: Program, seed: u64, rules: &Rules) -> Understudy {
-        let hosting = Hosting {
-            unlimited: true,
-            ..Hosting::default()
-        };
+    pub fn new(program: Program, seed: u64, rules: &Rules, confinement: Confinement) -> Understudy {
+        let mut hosting = Hosting::default();
+        hosting.confinement = confinement;
         Understudy {
             host: Host::new([(&Player::Program(program), seed)], rules, hosting),
             robot: RobotId::at(0),
@@ -75,14 +75,17 @@ impl Understudy {
         Ok(Answer {
             batch: self.host.batches()[self.robot.index()].clone(),
             standard_error,
+            remarks: self.host.take_remarks().map(|made| made.remark).collect(),
         })
     }
 
     /// Stops its processes until someone sends them `SIGCONT`. Returns their group's id, unless it has no process.
-    pub fn pause(&self) -> Option<i32> {
-        let process = self.host.process_id(self.robot)?;
-        pause_process_group(process).ok()?;
-        Some(process)
+    pub fn pause(&mut self) -> Option<i32> {
+        if self.host.pause(self.robot) {
+            self.host.process_id(self.robot)
+        } else {
+            None
+        }
     }
 
     /// Tells it to exit, and kills it if it doesn't.

@@ -6,9 +6,9 @@ use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use super::identity::{folder_of, if_present};
-use super::temporary::{Temporary, TemporaryList};
 use super::{FileFormat, Medium, Output};
 use crate::{Error, Result};
+use rebattle_host::temporary::{Temporary, TemporaryList};
 
 /// A destination is a place that [`Outputs`](super::Outputs) has found safe to write to.
 #[derive(Clone, Debug)]
@@ -133,7 +133,7 @@ impl Draft {
             .make_in(folder_of(&target.name), |name| target.create_as(name))
             .map_err(&failed)?;
         let (file, path) = made.keep().map_err(|refusal| failed(refusal.error))?;
-        let temporary = list.add(path);
+        let temporary = list.register(path);
         Ok(Draft {
             target: target.clone(),
             file,

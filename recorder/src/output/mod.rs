@@ -12,10 +12,9 @@ mod destination;
 mod file_format;
 mod identity;
 mod recording;
-mod temporary;
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rebattle_log::Sink;
 
@@ -23,7 +22,6 @@ pub use claims::{Outputs, Replace};
 pub use destination::Destination;
 pub use file_format::{FileFormat, is_text_log};
 pub(crate) use identity::if_present;
-pub use temporary::{ScratchFolder, remove_temporaries_before_exit};
 
 use crate::{Error, Result};
 use destination::Draft;
@@ -47,6 +45,15 @@ impl Output {
     /// Records the log to `path`. A file of that name, or an unfinished log, is refused unless `replace` is set.
     pub fn file(path: &Path, replace: bool) -> Result<Output> {
         Outputs::default().claim_recording(path, Replace::if_forced(replace))
+    }
+
+    /// Lists the files that the log is, or will be, in.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        match &self.0 {
+            Medium::Memory(_) => Vec::new(),
+            Medium::Recording(recording) => recording.files(),
+            Medium::Draft(draft) => vec![draft.path().to_owned()],
+        }
     }
 
     /// Removes what has been written.

@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 use super::destination::{Draft, PlainFile};
 use super::identity::{FileId, if_present};
-use super::temporary::{Temporary, TemporaryList};
 use crate::{Error, Result};
+use rebattle_host::temporary::{Temporary, TemporaryList};
 
 /// A tick may wait this long in memory. With the time between two looks at the clock, that stays under a second.
 const LONGEST_UNSAVED: Duration = Duration::from_millis(700);
@@ -46,7 +46,7 @@ impl Recording {
             _ => Error::io(&target.name)(cause),
         })?;
         lock(&file, &part)?;
-        let placeholder = list.add(part.clone());
+        let placeholder = list.register(part.clone());
         // Another program may have finished a log of this name since it was claimed.
         if !target.may_replace && fs::symlink_metadata(&target.name).is_ok() {
             return Err(Error::Exists { path: target.name });
@@ -60,6 +60,11 @@ impl Recording {
             provisional: Vec::new(),
             unsaved_since: None,
         })
+    }
+
+    /// Lists the log's name, and that of its `.part` file.
+    pub fn files(&self) -> Vec<PathBuf> {
+        vec![self.target.name.clone(), self.part.clone()]
     }
 
     pub fn append(&mut self, bytes: &[u8]) -> Result<()> {

@@ -1,7 +1,8 @@
 //! Playing a sequence's games, one after another, as one live game.
 
 use rebattle_engine::{Game, RobotId, State};
-use rebattle_host::Clock;
+use rebattle_host::paths::resolve_folders;
+use rebattle_host::{Clock, Hosting};
 use rebattle_log::{
     Closing, Dealer, DealtGame, GameLabel, Header, Log, Provenance, RobotEntry, TournamentEntry, Writer,
 };
@@ -157,7 +158,7 @@ impl<'a> Sequence<'a> {
             .map(|entrant| entrant.player.clone().into())
             .collect();
         let seed_of = |robot| Setup::robot_seed(setup.seed, self.number, robot);
-        let mut lineup = Lineup::new(seats, seed_of, &setup.rules, setup.hosting, policy);
+        let mut lineup = Lineup::new(seats, seed_of, &setup.rules, self.hosting(&output), policy);
         let mut check_for_a_stop = || if keep_going() { Ok(()) } else { Err(Error::Stopped) };
         let introductions = lineup.start_up(|robot| self.returning(robot), &mut check_for_a_stop)?;
 
@@ -167,6 +168,19 @@ impl<'a> Sequence<'a> {
         let mut live = LiveGame::new(game, lineup, header.robots);
         live.record_with(writer, self.first_game, label)?;
         Ok(live)
+    }
+
+    /// Returns how the robots are run. They must not read the log, which has their opponents' every move.
+    fn hosting(&self, output: &Output) -> Hosting {
+        let mut hosting = self.setup.hosting.clone();
+        let hidden = &mut hosting.confinement.hidden;
+        for file in output.files().iter().filter_map(|file| resolve_folders(file).ok()) {
+            if self.fixture.is_some() {
+                hidden.extend(file.parent().map(Into::into));
+            }
+            hidden.push(file);
+        }
+        hosting
     }
 
     fn play_games(

@@ -5,11 +5,11 @@ use std::io::{self, Read};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use rebattle_host::paths::is_executable;
 use rebattle_host::{HostError, StartFailure};
 use rebattle_log::PlayerEntry;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::files::is_executable;
 use crate::output::if_present;
 use crate::{Entrant, Error, Result};
 
@@ -64,6 +64,7 @@ impl Version {
         }
         let file = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let entry = PlayerEntry::Program {
+            is_confined: !entrant.as_program().is_some_and(|program| program.is_trusted),
             file,
             hash: hash_file(path, stamp.length)?,
         };

@@ -94,6 +94,8 @@ impl FoundDifferences {
     fn compare_players(&mut self, number: usize, there: &PlayerEntry, here: &PlayerEntry) {
         if name_of(there) != name_of(here) {
             self.compare(Setting::Robot(number), name_of(there), name_of(here));
+        } else if is_trusted(there) != is_trusted(here) {
+            self.compare(Setting::Trust(number), is_trusted(there), is_trusted(here));
         } else if there != here {
             let name = name_of(here).to_owned();
             self.list.push(TournamentDifference::RobotVersion { name });
@@ -106,4 +108,8 @@ fn name_of(player: &PlayerEntry) -> &str {
         PlayerEntry::BuiltIn { name } => name,
         PlayerEntry::Program { file, .. } => file,
     }
+}
+
+fn is_trusted(player: &PlayerEntry) -> bool {
+    matches!(player, PlayerEntry::Program { is_confined: false, .. })
 }

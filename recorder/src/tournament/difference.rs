@@ -47,6 +47,8 @@ pub enum TournamentSetting {
     Robot(usize),
     /// This is the label of the log's robot with this number, counted from 1.
     Label(usize),
+    /// Whether the log's robot with this number, counted from 1, is trusted.
+    Trust(usize),
     /// This is the rule with this key.
     Rule(&'static str),
     /// This is the list of the arenas' names.
@@ -70,6 +72,7 @@ impl fmt::Display for TournamentSetting {
             TournamentSetting::GamesPerSequence => f.write_str("games a sequence"),
             TournamentSetting::Robot(number) => write!(f, "robot {number}"),
             TournamentSetting::Label(number) => write!(f, "robot {number}'s label"),
+            TournamentSetting::Trust(number) => write!(f, "robot {number} is trusted"),
             TournamentSetting::Rule(key) => f.write_str(key),
             TournamentSetting::Arenas => f.write_str("arenas"),
             TournamentSetting::FullDetail => f.write_str("full detail"),

@@ -31,7 +31,7 @@ impl TournamentIncidents {
         let known = self
             .list
             .iter_mut()
-            .find(|known| known.incident.robot == incident.robot && known.incident.what == incident.what);
+            .find(|known| known.incident.robot == incident.robot && known.incident.kind == incident.kind);
         let Some(known) = known else {
             self.list.push(TournamentIncident { sequence, incident });
             return;

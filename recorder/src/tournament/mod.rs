@@ -54,7 +54,7 @@ impl Tournament {
     /// Checks that it can be played, and works out its id. Without a number of `sequences`, every combination of
     /// `per_sequence` robots plays once.
     pub fn new(
-        setup: Setup,
+        mut setup: Setup,
         entrants: Vec<Entrant>,
         per_sequence: usize,
         sequences: Option<u32>,
@@ -71,6 +71,10 @@ impl Tournament {
             sequences: count_sequences(robots, per_sequence, sequences)?,
         };
         let versions: Vec<Version> = entrants.iter().map(Version::of).collect::<Result<_>>()?;
+        // A robot must not read its rivals of other sequences either.
+        for program in entrants.iter().filter_map(Entrant::as_program) {
+            setup.hosting.confinement.hidden.extend(program.private_paths());
+        }
         Ok(Tournament {
             id: tournament_id(&setup, schedule, &entrants, &versions),
             setup,
@@ -141,6 +145,9 @@ fn tournament_id(setup: &Setup, schedule: Schedule, entrants: &[Entrant], versio
         fingerprint.add(&entrant.label);
         fingerprint.add(&entrant.stem);
         fingerprint.add(&version.hash());
+        if entrant.as_program().is_some_and(|program| program.is_trusted) {
+            fingerprint.add(&"trusted");
+        }
     }
     fingerprint.finish()
 }

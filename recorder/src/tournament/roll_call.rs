@@ -36,7 +36,7 @@ fn hear_introductions(group: &[Entrant], setup: &Setup, stop: &AtomicBool) -> Re
     loop {
         let seats = group.iter().map(|entrant| entrant.player.clone().into()).collect();
         let policy = KillPolicy::HaltUnless(killed_before.clone());
-        let mut lineup = Lineup::new(seats, |_| setup.seed, &setup.rules, setup.hosting, policy);
+        let mut lineup = Lineup::new(seats, |_| setup.seed, &setup.rules, setup.hosting.clone(), policy);
         match lineup.start_up(|_| None, &mut check_for_a_stop) {
             Ok(introductions) => {
                 lineup.dismiss(&[]);

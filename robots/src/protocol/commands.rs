@@ -19,11 +19,17 @@ pub fn parse_commands(output: &[u8], turn_ended: bool, commands: &mut Vec<Comman
             rest,
             is_final: turn_ended || is_too_long,
             is_too_long,
+            has_skipped_text: false,
         };
         let Some(command) = cursor.read_command() else {
             return output.len() - rest.len();
         };
         commands.push(command);
+        // The command is obeyed as the original would, and its text is kept so that the mistake can be seen.
+        if cursor.has_skipped_text {
+            let text = &rest[..rest.len() - cursor.rest.len()];
+            commands.push(Command::Unknown(kept_text(text).replace('\n', " ").into()));
+        }
         rest = cursor.rest;
     }
 }
@@ -40,6 +46,8 @@ struct Cursor<'a> {
     is_final: bool,
     /// The command is too long to wait for, even if it lacks arguments.
     is_too_long: bool,
+    /// The command had something else in a number's place.
+    has_skipped_text: bool,
 }
 
 impl Cursor<'_> {
@@ -79,12 +87,9 @@ impl Cursor<'_> {
             None if self.is_final => self.rest.len(),
             None => return None,
         };
-        // Decoding only the start of a long line bounds the work, and still leaves room to trim it.
-        let decoded = String::from_utf8_lossy(&self.rest[..end.min(2 * TEXT_BYTES)]);
-        self.rest = &self.rest[end..];
-        let trimmed = decoded.trim_ascii();
-        let kept = &trimmed[..trimmed.floor_char_boundary(TEXT_BYTES)];
-        Some(kept.trim_ascii_end().to_owned())
+        let (line, rest) = self.rest.split_at(end);
+        self.rest = rest;
+        Some(kept_text(line))
     }
 
     /// Reads a command's numbers. From the first that is missing or unreadable, they are 0.
@@ -129,9 +134,19 @@ impl Cursor<'_> {
         if may_still_come {
             return None;
         }
-        self.read_line()?;
+        self.has_skipped_text = !self.read_line()?.is_empty();
         Some(())
     }
+}
+
+/// Returns a line's text, trimmed and cut to [`TEXT_BYTES`].
+fn kept_text(line: &[u8]) -> String {
+    // Decoding only the start of a long line bounds the work, and still leaves room to trim it.
+    let decoded = String::from_utf8_lossy(&line[..line.len().min(2 * TEXT_BYTES)]);
+    let trimmed = decoded.trim_ascii();
+    trimmed[..trimmed.floor_char_boundary(TEXT_BYTES)]
+        .trim_ascii_end()
+        .to_owned()
 }
 
 /// Returns the verbs that a robot can say, which are the first in [`VERBS`].
@@ -190,7 +205,7 @@ mod tests {
                 b"RotateTo 2 1 0 5 Shoot 1\nShoot 2",
                 "RotateTo 2 1 0; unknown 5 Shoot 1; Shoot 2",
             ),
-            (b"Shoot x Brake 1\nShoot 2", "Shoot 0; Shoot 2"),
+            (b"Shoot x Brake 1\nShoot 2", "Shoot 0; unknown Shoot x Brake 1; Shoot 2"),
             (b"Bye!", "unknown Bye!"),
             (
                 b" \r\n\nName Z\xfc Team: a \r\nPrint\nShoot 1e-1\r\n",

@@ -125,38 +125,6 @@ pub(super) fn parse_children(text: &str) -> impl Iterator<Item = i32> {
     text.split_ascii_whitespace().filter_map(|child| child.parse().ok())
 }
 
-/// Parses `schedstat` into the nanoseconds for which a thread has run, or waited for a CPU to run on.
-pub(super) fn parse_nanos_awake(text: &str) -> Option<u64> {
-    let mut total = 0;
-    for word in text.split_ascii_whitespace().take(2) {
-        total += word.parse::<u64>().ok()?;
-    }
-    Some(total)
-}
-
-/// Traffic is a count of reading and writing.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Traffic {
-    /// This many bytes were read or written.
-    pub bytes: u64,
-    /// This many calls were made to read.
-    pub reads: u64,
-}
-
-/// Parses `io`.
-pub(super) fn parse_traffic(text: &str) -> Option<Traffic> {
-    let mut counts = text
-        .split_ascii_whitespace()
-        .filter_map(|word| word.parse::<u64>().ok());
-    let bytes_read = counts.next()?;
-    let bytes_written = counts.next()?;
-    let reads = counts.next()?;
-    Some(Traffic {
-        bytes: bytes_read + bytes_written,
-        reads,
-    })
-}
-
 /// Parses `syscall`, which has the number of the call that a thread is in, and then its arguments.
 #[cfg(target_os = "linux")]
 pub(super) fn parse_syscall(text: &str) -> Option<Activity> {

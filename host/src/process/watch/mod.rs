@@ -2,12 +2,12 @@
 
 mod formats;
 mod proc_files;
+mod sockets;
 mod thread;
 
 use std::io;
 use std::time::Duration;
 
-pub(super) use formats::Traffic;
 pub(super) use thread::StoppedMeans;
 
 use super::system::cpu_time;
@@ -20,9 +20,9 @@ const MOST_THREADS: usize = 512;
 /// `stat` counts CPU time in hundredths of a second.
 const MILLIS_PER_CLOCK_TICK: u64 = 10;
 
-/// A survey is one look at a robot. The default one shows a robot that may be busy.
+/// A glimpse is one look at a robot. The default one shows a robot that may be busy.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Survey {
+pub(super) struct Glimpse {
     pub has_exited: bool,
     /// The system refuses to tell what one of its threads is doing.
     pub is_blind: bool,
@@ -30,9 +30,6 @@ pub(super) struct Survey {
     pub is_asleep: bool,
     /// It is asleep, and new input would wake it.
     pub is_listening: bool,
-    /// It handles its signal, and is not inside the handler.
-    pub is_outside_handler: bool,
-    pub running_threads: usize,
 }
 
 /// A watch follows the threads of a robot and of all its descendants.
@@ -63,38 +60,49 @@ impl Watch {
     }
 
     /// Looks at every thread. `signal` is the one that the robot has asked for, if any.
-    pub fn survey(&mut self, signal: Option<i32>, stopped_means: StoppedMeans) -> Survey {
+    pub fn glimpse(&mut self, signal: Option<i32>, stopped_means: StoppedMeans) -> Glimpse {
         // Threads are looked at one by one, and one may wake another meanwhile. It can't without using CPU time.
         let cpu_before = if self.threads.len() > 1 { Some(self.cpu()) } else { None };
         let is_intact = self.refresh_threads(stopped_means);
         let root = &self.threads[0];
         if root.activity == Activity::Dead && root.stat.thread_count == 1 {
-            return Survey {
+            return Glimpse {
                 has_exited: true,
-                ..Survey::default()
+                ..Glimpse::default()
             };
         }
         if !is_intact || !self.is_complete() {
             self.list_again();
-            return Survey::default();
+            return Glimpse::default();
         }
-        let running_threads = self.count(Activity::Running);
-        let is_asleep = running_threads == 0 && cpu_before.is_none_or(|before| before == self.cpu());
+        let is_asleep = self.count(Activity::Running) == 0 && cpu_before.is_none_or(|before| before == self.cpu());
         let is_outside_handler = signal.is_some_and(|signal| self.is_outside_handler(signal));
-        let only_awaits_input = self.count(Activity::Reading) > 0 && self.count(Activity::Sleeping) == 0;
-        Survey {
+        let readers = self.count(Activity::Reading) + self.count(Activity::AwaitingSignal);
+        let only_awaits_input = readers > 0 && self.count(Activity::Sleeping) == 0;
+        Glimpse {
             has_exited: false,
             is_blind: self.count(Activity::Hidden) > 0,
             is_asleep,
             is_listening: is_asleep && (is_outside_handler || only_awaits_input),
-            is_outside_handler,
-            running_threads,
         }
     }
 
-    /// Lists the processes that, at the last survey, would take `signal` rather than die of it.
-    pub fn handlers_of(&self, signal: i32) -> impl Iterator<Item = i32> {
-        self.leaders_that_handle(signal).map(|leader| leader.process)
+    /// Lists the processes that, at the last glimpse, would take `signal` rather than die of it.
+    pub fn handlers_of(&self, signal: i32) -> Vec<i32> {
+        let mut processes = Vec::from_iter(
+            self.threads
+                .iter()
+                .filter(|thread| thread.takes(signal))
+                .map(|thread| thread.process),
+        );
+        processes.dedup();
+        processes
+    }
+
+    /// Says whether any of the processes has a socket that leads to none of them.
+    pub fn has_outside_socket(&self) -> bool {
+        let processes = Vec::from_iter(self.leaders().map(|leader| leader.process));
+        sockets::has_outside_socket(&processes)
     }
 
     /// Returns the CPU time of the living processes.
@@ -107,28 +115,6 @@ impl Watch {
         self.list_again();
         let reaped_clock_ticks: u64 = self.leaders().map(|leader| leader.stat.reaped_clock_ticks).sum();
         self.cpu() + Duration::from_millis(MILLIS_PER_CLOCK_TICK * reaped_clock_ticks)
-    }
-
-    /// Returns how long the threads have run, or waited for a CPU to run on.
-    pub fn time_awake(&self) -> Duration {
-        let nanos = self
-            .threads
-            .iter()
-            .filter_map(|thread| thread.nanos_awake(&self.files))
-            .sum();
-        Duration::from_nanos(nanos)
-    }
-
-    /// Returns the traffic of all the processes together.
-    pub fn traffic(&self) -> Traffic {
-        let mut total = Traffic::default();
-        for leader in self.leaders() {
-            if let Some(traffic) = leader.process_traffic(&self.files) {
-                total.bytes += traffic.bytes;
-                total.reads += traffic.reads;
-            }
-        }
-        total
     }
 
     /// Lists the descendants that still exist. An id that has passed to another process is never among them.
@@ -205,6 +191,6 @@ impl Watch {
     }
 
     fn leaders_that_handle(&self, signal: i32) -> impl Iterator<Item = &Thread> {
-        self.leaders().filter(move |leader| leader.handles(signal))
+        self.leaders().filter(move |leader| leader.may_catch(signal))
     }
 }

@@ -2,8 +2,8 @@
 
 use std::fs::File;
 
-use super::formats::{Activity, SchedulerState, Stat, Traffic};
-use super::formats::{parse_children, parse_nanos_awake, parse_stat, parse_syscall, parse_traffic};
+use super::formats::{Activity, SchedulerState, Stat};
+use super::formats::{parse_children, parse_stat, parse_syscall};
 use super::proc_files::{ProcFiles, read_and_parse};
 
 /// This says what a stopped thread counts as.
@@ -85,27 +85,20 @@ impl Thread {
         self.has_same_children()
     }
 
-    /// Says whether the thread would take `signal` rather than die of it.
-    pub fn handles(&self, signal: i32) -> bool {
-        self.activity != Activity::Dead && (self.stat.may_catch(signal) || self.activity == Activity::AwaitingSignal)
+    pub fn may_catch(&self, signal: i32) -> bool {
+        self.activity != Activity::Dead && self.stat.may_catch(signal)
+    }
+
+    /// Says whether the thread would take `signal` rather than die of it: by a handler, `sigwait` or a `signalfd`.
+    pub fn takes(&self, signal: i32) -> bool {
+        let may_read_it = self.activity == Activity::Reading && self.stat.blocks(signal);
+        self.may_catch(signal) || may_read_it || self.activity == Activity::AwaitingSignal
     }
 
     /// Says whether the thread is still there. An open `stat` file stops working when its process goes, so an id that
     /// has passed to another process is never mistaken for it.
     pub fn still_exists(&self) -> bool {
         read_and_parse(&self.stat_file, parse_stat).is_some_and(|stat| stat.start_time == self.stat.start_time)
-    }
-
-    /// Returns the nanoseconds for which the thread has run, or waited for a CPU to run on.
-    pub fn nanos_awake(&self, files: &ProcFiles) -> Option<u64> {
-        let file = files.open(&format!("/proc/{}/task/{}/schedstat", self.process, self.id))?;
-        read_and_parse(&file, parse_nanos_awake)
-    }
-
-    /// Returns the traffic of the thread's whole process.
-    pub fn process_traffic(&self, files: &ProcFiles) -> Option<Traffic> {
-        let file = files.open(&format!("/proc/{}/io", self.process))?;
-        read_and_parse(&file, parse_traffic)
     }
 
     fn has_same_children(&self) -> bool {

@@ -115,6 +115,8 @@ pub enum PlayerEntry {
         file: String,
         /// This is the XXH3 hash of that file, unless it could be run but not read.
         hash: Option<u64>,
+        /// Whether it was confined. If not, the user trusted it, and it ran on the real clock.
+        is_confined: bool,
     },
 }
 

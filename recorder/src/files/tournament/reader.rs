@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::error::{TournamentFileError, TournamentProblem};
 use super::keyword::{CountKind, TournamentKeyword};
-use crate::files::disk::{is_executable, list_folder, read_text};
+use rebattle_host::paths::is_executable;
+
+use crate::files::disk::{list_folder, read_text};
 use crate::files::document::error_on_line;
 use crate::files::entrant::Entrant;
 use crate::files::names::NameKind;

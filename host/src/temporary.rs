@@ -9,8 +9,6 @@ use std::{fs, io};
 
 use tempfile::TempPath;
 
-use crate::{Error, Result};
-
 static TEMPORARIES: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
 fn temporaries() -> MutexGuard<'static, BTreeSet<PathBuf>> {
@@ -45,22 +43,23 @@ pub fn remove_temporaries_before_exit() {
 
 /// This is the list, locked. Take it before making a file and add the file to it afterwards, so that no signal can come
 /// between the two.
-pub(super) struct TemporaryList(MutexGuard<'static, BTreeSet<PathBuf>>);
+pub struct TemporaryList(MutexGuard<'static, BTreeSet<PathBuf>>);
 
 impl TemporaryList {
+    /// Locks the list.
     pub fn lock() -> TemporaryList {
         TemporaryList(temporaries())
     }
 
     /// Lists a file or a folder that has just been made, and unlocks the list.
-    pub fn add(mut self, path: PathBuf) -> Temporary {
+    pub fn register(mut self, path: PathBuf) -> Temporary {
         self.0.insert(path.clone());
         Temporary { path, is_listed: true }
     }
 }
 
 /// This is a file or a folder that is removed on being dropped, unless it has been kept or renamed.
-pub(super) struct Temporary {
+pub struct Temporary {
     path: PathBuf,
     is_listed: bool,
 }
@@ -105,14 +104,13 @@ pub struct ScratchFolder(Temporary);
 
 impl ScratchFolder {
     /// Makes the folder.
-    pub fn new() -> Result<ScratchFolder> {
+    pub fn new() -> io::Result<ScratchFolder> {
         let list = TemporaryList::lock();
         let folder = tempfile::Builder::new()
             .prefix("rebattle-")
             .permissions(fs::Permissions::from_mode(0o700))
-            .tempdir()
-            .map_err(Error::io(&std::env::temp_dir()))?;
-        Ok(ScratchFolder(list.add(folder.keep())))
+            .tempdir()?;
+        Ok(ScratchFolder(list.register(folder.keep())))
     }
 
     /// Returns its path.
