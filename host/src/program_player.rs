@@ -141,10 +141,11 @@ impl ProgramPlayer {
             {
                 return Err(self.cannot_start(StartFailure::Not64Bit { file }));
             }
-            let may_restart = self.turn == Some(TurnKind::StartUp) && self.pipe_mode == PipeMode::NonBlocking;
-            if may_restart && needs_blocking_pipes(process, step) {
+            if self.turn == Some(TurnKind::StartUp)
+                && let Some(pipe_mode) = better_pipe_mode(process, self.pipe_mode, step)
+            {
                 // What the first process said is dropped, since how far it got may depend on timing.
-                self.pipe_mode = PipeMode::Blocking;
+                self.pipe_mode = pipe_mode;
                 self.start_process(terms)?;
                 continue;
             }
@@ -304,6 +305,15 @@ impl ProgramPlayer {
             cause,
         }
     }
+}
+
+/// Returns the pipes with which a process that is starting up should be started again, if any.
+fn better_pipe_mode(process: &mut Process, present: PipeMode, step: Step) -> Option<PipeMode> {
+    if present != PipeMode::Blocking && needs_blocking_pipes(process, step) {
+        return Some(PipeMode::Blocking);
+    }
+    let is_idle = present == PipeMode::NonBlocking && step == Step::Idle;
+    (is_idle && process.reads_only_on_signal()).then_some(PipeMode::ReadOnSignal)
 }
 
 /// Says whether a process that was started with non-blocking pipes needs blocking ones. One that has exited is reaped.

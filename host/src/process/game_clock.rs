@@ -67,6 +67,16 @@ impl Process {
         (self.budget.waited > END_OF_TURN_WAIT && !limits.unlimited).then_some(Ending::NoEndOfTurn)
     }
 
+    /// Says whether an idle robot has shown in its start-up that [`PipeMode::ReadOnSignal`] suits it.
+    pub fn reads_only_on_signal(&mut self) -> bool {
+        self.options.signal.is_some()
+            && self.options.is_named
+            && self.options.pipe_mode != Some(PipeMode::Blocking)
+            && !self.has_company
+            && self.is_on_game_clock()
+            && self.supervised().is_one_sleeper()
+    }
+
     pub(super) fn look_interval(&self) -> Duration {
         let needs_a_look = self
             .supervision

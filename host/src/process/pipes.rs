@@ -21,6 +21,9 @@ const READS_PER_PIPEFUL: usize = 4;
 pub(crate) enum PipeMode {
     Blocking,
     NonBlocking,
+    /// They don't block, and the robot is known to sleep until its signal comes. Its reads of its input then tell the
+    /// host nothing, and would be two thirds of its calls, so they go unwatched.
+    ReadOnSignal,
 }
 
 /// These are the robot's ends of the pipes.
@@ -92,7 +95,7 @@ impl Pipes {
         set_non_blocking(&input_pipe)?;
         set_non_blocking(&output_pipe)?;
         set_non_blocking(&error_pipe)?;
-        if mode == PipeMode::NonBlocking {
+        if mode != PipeMode::Blocking {
             set_non_blocking(&robots_input)?;
             set_non_blocking(&robots_output)?;
         }
@@ -104,7 +107,7 @@ impl Pipes {
         let pipes = Pipes {
             input_pipe,
             robots_input,
-            robots_output: (mode == PipeMode::NonBlocking).then_some(robots_output),
+            robots_output: (mode != PipeMode::Blocking).then_some(robots_output),
             output_pipe: Some(output_pipe),
             error_pipe: Some(error_pipe),
             unsent: Vec::new(),

@@ -54,7 +54,7 @@ pub(crate) fn start(
         clock: hosting.clock,
         memory_bytes: hosting.confinement.memory_bytes(),
         has_company: !hosting.confinement.allowed.is_empty(),
-        has_blocking_input: pipe_mode == PipeMode::Blocking,
+        pipe_mode,
         entropy_seed,
     };
     let supervisor = supervisor::Supervisor::take_charge(child.id(), walls, shared_clock, program, terms)?;
@@ -121,6 +121,9 @@ pub(crate) trait Supervision {
 
     /// Says whether any thread waits for a pipe, a socket or the like.
     fn waits_for_a_file(&self) -> bool;
+
+    /// Says whether the robot has one thread, which sleeps or pauses.
+    fn is_one_sleeper(&self) -> bool;
 
     /// Sends a signal to each process that would take it rather than die of it. Returns whether there was one.
     fn offer_signal(&mut self, signal: i32) -> bool;

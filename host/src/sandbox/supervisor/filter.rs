@@ -11,6 +11,7 @@ use super::calls::{CLOCK_TRAPS, TRAPS};
 use super::harmless::HARMLESS_CALLS;
 use super::image::Stopped;
 use crate::hosting::Clock;
+use crate::process::PipeMode;
 
 const AUDIT_ARCH_X86_64: u32 = 0xc000_003e;
 // These are offsets in `seccomp_data`.
@@ -128,10 +129,9 @@ fn compile(terms: &Terms) -> Vec<u64> {
         give(libc::SECCOMP_RET_KILL_PROCESS),
         load(NUMBER_OFFSET),
     ];
-    // A shell reads its input a byte at a time, and a hundred calls a turn would be slow. The host sees by looking when
-    // such a read blocks. A robot that could talk to others must not wake before it is let, so it gets no such favour.
-    if terms.has_blocking_input && !terms.has_company {
-        code.extend(allow_reading_one_byte_of_input());
+    // A robot that could talk to others must not wake before it is let, so all its reads are watched.
+    if !terms.has_company {
+        code.extend(allow_unwatched_reads(terms.pipe_mode));
     }
     for exception in &EXCEPTIONS {
         let mut body = vec![load(ARGUMENTS_OFFSET + 8 * exception.argument)];
@@ -152,16 +152,23 @@ fn compile(terms: &Terms) -> Vec<u64> {
     code
 }
 
-fn allow_reading_one_byte_of_input() -> [u64; 7] {
-    [
-        compare_and_skip(libc::SYS_read as u32, 0, 6),
+/// Returns the rule for those reads of standard input that would be slow to watch. If one blocks, a look shows that.
+fn allow_unwatched_reads(pipe_mode: PipeMode) -> Vec<u64> {
+    let verdict = match pipe_mode {
+        PipeMode::NonBlocking => return Vec::new(),
+        PipeMode::ReadOnSignal => vec![give(ALLOW)],
+        // A shell reads a byte at a time, which makes a hundred calls a turn.
+        PipeMode::Blocking => vec![load(ARGUMENTS_OFFSET + 16), compare_and_skip(1, 0, 1), give(ALLOW)],
+    };
+    let verdict_length = verdict.len() as u8;
+    let mut code = vec![
+        compare_and_skip(libc::SYS_read as u32, 0, verdict_length + 3),
         load(ARGUMENTS_OFFSET),
-        compare_and_skip(0, 0, 3),
-        load(ARGUMENTS_OFFSET + 16),
-        compare_and_skip(1, 0, 1),
-        give(ALLOW),
-        load(NUMBER_OFFSET),
-    ]
+        compare_and_skip(0, 0, verdict_length),
+    ];
+    code.extend(verdict);
+    code.push(load(NUMBER_OFFSET));
+    code
 }
 
 fn add_rules(code: &mut Vec<u64>, numbers: impl IntoIterator<Item = c_long>, action: u32) {

@@ -44,6 +44,7 @@ use super::walls::Walls;
 use super::{Progress, Supervision};
 use crate::error::{HostError, KernelLack, StartFailure};
 use crate::hosting::Clock;
+use crate::process::PipeMode;
 use crate::program::Program;
 use crate::remark::{Excess, Refusal};
 use crate::shortage::is_shortage;
@@ -58,8 +59,8 @@ pub(super) struct Terms {
     pub memory_bytes: u64,
     /// Whether other robots or other programs can reach this one, through an allowed path.
     pub has_company: bool,
-    /// Whether its standard input has been blocking from the start.
-    pub has_blocking_input: bool,
+    /// Its pipes were like this at the start.
+    pub pipe_mode: PipeMode,
     pub entropy_seed: u64,
 }
 
@@ -255,6 +256,13 @@ impl Supervision for Supervisor {
             Activity::Waiting(wait) => matches!(wait.awaited, Awaited::Files(_)),
             other => matches!(other, Activity::Blocked { .. }),
         })
+    }
+
+    fn is_one_sleeper(&self) -> bool {
+        let [thread] = &self.family.threads[..] else {
+            return false;
+        };
+        matches!(&thread.activity, Activity::Waiting(wait) if matches!(wait.awaited, Awaited::Nothing { .. }))
     }
 
     fn offer_signal(&mut self, signal: i32) -> bool {
