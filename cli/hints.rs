@@ -50,7 +50,11 @@ fn for_host(error: &HostError) -> String {
 
 pub fn for_refusal(refusal: &Refusal) -> String {
     match refusal {
-        Refusal::Path(path) => format!("; if it needs that, add --allow {}", shown(path)),
+        Refusal::Path(path) if path.exists() => format!("; if it needs that, add --allow {}", shown(path)),
+        Refusal::Path(path) => format!(
+            "; if it needs that, add --allow {} (if it is to be a folder, make it first)",
+            shown(path)
+        ),
         Refusal::Memory => "; if it needs more, raise --memory".into(),
         _ => "; if it needs that and you trust it, add --trust with its file's name".into(),
     }

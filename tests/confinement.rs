@@ -71,11 +71,22 @@ fn listing_a_users_folder() {
 
 #[test]
 fn changing_a_file_in_its_own_folder() {
-    for act in ["write", "truncate", "remove", "chmod"] {
+    for act in ["truncate", "remove", "chmod"] {
         let dir = TestDir::new();
         dir.write("bots/data", "d");
         assert_forbidden(&dir, &format!("{act} {}", dir.path("bots/data").display()));
     }
+}
+
+#[test]
+fn writing_to_a_file_in_its_own_folder_changes_only_a_copy() {
+    let dir = TestDir::new();
+    dir.write("bots/data", "d");
+    let attempt = format!("write {}", dir.path("bots/data").display());
+    assert!(succeeds(&dir, &attempt, ""));
+    assert_eq!(dir.read_text("bots/data"), "d");
+    assert!(succeeds(&dir, &attempt, "--trust all"));
+    assert_eq!(dir.read_text("bots/data"), "dx");
 }
 
 #[test]

@@ -49,6 +49,16 @@ ways_to_pass_time! {
 }
 
 #[test]
+fn a_deadline_comes_after_the_rounds_that_the_manual_gives() {
+    let dir = TestDir::new();
+    let robot = dir.write_c_robot("robot", "timekeeper", "deadline");
+    dir.run(&format!("rebattle run {robot} idle --set timeout=1 -o game.rbl"));
+    // A thousand readings take the first millisecond, and each of the other nine takes forty.
+    let rounds: u32 = dir.prints()[0].text.parse().unwrap();
+    assert!((1350..=1370).contains(&rounds), "{rounds}");
+}
+
+#[test]
 fn a_loop_on_the_system_call_sees_the_clock_move_a_millisecond_at_a_time() {
     let dir = TestDir::new();
     let robot = dir.write_c_robot("robot", "timekeeper", "raw-loop");

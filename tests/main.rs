@@ -38,6 +38,7 @@ mod processes;
 mod random_scenarios;
 mod recorded_rules;
 mod rerun;
+mod robot_files;
 mod robot_warnings;
 mod rtb_flags;
 mod shrink;

@@ -26,7 +26,7 @@ pub enum HostError {
     #[error("robots can't be confined here: {0}")]
     CannotConfine(#[from] KernelLack),
     /// A path that robots are to be allowed lies in no folder that exists.
-    #[error("{}: robots can't be allowed it: {cause}", path.display())]
+    #[error("{}: robots can't be allowed it, as its folder can't be found: {cause}", path.display())]
     CannotAllow {
         /// This is the path.
         path: PathBuf,

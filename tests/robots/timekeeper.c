@@ -1,5 +1,6 @@
 /* A robot for the tests. On tick 1 it lets 0.12 s pass in the way that its argument names, and then prints how many
-   milliseconds each of its clocks says have passed. With the argument "dice" it prints what is random instead. */
+   milliseconds each of its clocks says have passed. With the argument "dice" it prints what is random instead, and
+   with "deadline" how many rounds of thinking fit into 10 ms. */
 #define _GNU_SOURCE
 #include <fcntl.h>
 #include <poll.h>
@@ -133,6 +134,12 @@ static void print_dice(void) {
     printf("Print %p\nPrint %p\nPrint %p\n", (void *)&drawn, malloc(1), mapping);
 }
 
+static void count_rounds(void) {
+    int rounds = 0;
+    for (double start = millis(CLOCK_MONOTONIC); millis(CLOCK_MONOTONIC) - start < 10;) rounds++;
+    printf("Print %d\n", rounds);
+}
+
 int main(int count, char **words) {
     char line[256];
     way = words[count - 1];
@@ -140,7 +147,7 @@ int main(int count, char **words) {
     setvbuf(stdout, NULL, _IOLBF, 0);
     puts("RobotOption 3 0\nName Timekeeper\nColour 123456 654321");
     while (fgets(line, sizeof line, stdin) && strncmp(line, "ExitRobot", 9) != 0) {
-        if (strncmp(line, "Info 0.05 ", 10) == 0) (is("dice") ? print_dice : let_time_pass)();
+        if (strncmp(line, "Info 0.05 ", 10) == 0) (is("dice") ? print_dice : is("deadline") ? count_rounds : let_time_pass)();
     }
     return 0;
 }

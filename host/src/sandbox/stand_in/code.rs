@@ -7,10 +7,9 @@ use nix::libc;
 pub(super) const CODE_OFFSET: usize = 2048;
 /// The dials lie this far into the library. Writing near code is slow, so they have a page of their own.
 pub(super) const DIALS_OFFSET: usize = 4096;
-/// A dial is two words: what it last showed, and what it may not reach without the host. Both are in nanoseconds.
-pub(super) const DIAL_BYTES: usize = 16;
-/// Each reading moves a dial on by this many nanoseconds.
-pub(super) const READING_NANOS: u64 = 1000;
+/// A dial is three words, in nanoseconds: what it last showed, what it may not reach without the host, and how far a
+/// reading moves it on.
+pub(super) const DIAL_BYTES: usize = 24;
 
 const DATE_CLOCKS: u32 = 1 << libc::CLOCK_REALTIME | 1 << libc::CLOCK_REALTIME_COARSE | 1 << libc::CLOCK_TAI;
 const UPTIME_CLOCKS: u32 = 1 << libc::CLOCK_MONOTONIC
@@ -143,7 +142,7 @@ rebattle_stand_in_code:
 .Lstand_in_read_dial:
     lea r8, [rip + .Lstand_in_start + {dials_from_code}]
     mov rax, [r8 + rcx]
-    add rax, {reading_nanos}
+    add rax, [r8 + rcx + 16]
     cmp rax, [r8 + rcx + 8]
     jnc 2f
     mov [r8 + rcx], rax
@@ -160,7 +159,6 @@ rebattle_stand_in_code:
     uptime_clocks = const UPTIME_CLOCKS,
     dial_bytes = const DIAL_BYTES,
     dials_from_code = const DIALS_OFFSET - CODE_OFFSET,
-    reading_nanos = const READING_NANOS,
     clock_gettime = const libc::SYS_clock_gettime,
     gettimeofday = const libc::SYS_gettimeofday,
     time = const libc::SYS_time,

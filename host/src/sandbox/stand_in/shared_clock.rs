@@ -61,14 +61,15 @@ impl SharedClock {
         Duration::from_nanos(self.words(dial)[0].load(Ordering::Relaxed))
     }
 
-    /// Sets a dial, and the time up to which the robot's readings may move it on.
-    pub fn set(&self, dial: Dial, shown: Duration, limit: Duration) {
+    /// Sets a dial, the time up to which the robot's readings may move it on, and how far each of them does.
+    pub fn set(&self, dial: Dial, shown: Duration, limit: Duration, reading_time: Duration) {
         let words = self.words(dial);
         words[0].store(shown.as_nanos() as u64, Ordering::Relaxed);
         words[1].store(limit.as_nanos() as u64, Ordering::Relaxed);
+        words[2].store(reading_time.as_nanos() as u64, Ordering::Relaxed);
     }
 
-    fn words(&self, dial: Dial) -> &[AtomicU64; 2] {
+    fn words(&self, dial: Dial) -> &[AtomicU64; 3] {
         // SAFETY: the offset is aligned and within the mapping, which lives as long as `self`. Any bits are a number.
         unsafe {
             self.memory

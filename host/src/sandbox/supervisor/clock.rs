@@ -23,7 +23,11 @@ const STEP: Duration = Duration::from_micros(100);
 /// A robot's own readings may move its clock this far before the host must look for timers that have fallen due.
 const UNWATCHED_TIME: Duration = Duration::from_millis(1);
 
-/// A reading that comes to the host takes this long at first. In a loop, that doubles after each run of readings.
+/// A robot that has read its way through that time is looping on the clock, perhaps to think until a deadline. Each
+/// reading then takes this long until it next waits, so that the deadline comes before its CPU allowance is used up.
+const READING_IN_A_LOOP: Duration = Duration::from_micros(25);
+
+/// A reading takes this long at first. For those that come to the host, that doubles after each run of readings.
 const FIRST_READING: Duration = Duration::from_micros(1);
 const READINGS_PER_DOUBLING: u32 = 64;
 const LONGEST_READING: Duration = Duration::from_millis(1);
@@ -66,6 +70,8 @@ pub(super) struct GameClock {
     turn_end: Duration,
     /// The robot's CPU time seems to be the time that its readings of that have taken.
     cpu_time: Duration,
+    /// A reading that the robot takes by itself moves its dial on this far.
+    reading_time: Duration,
     date_at_start: Duration,
     uptime_at_start: Duration,
     pub shared: SharedClock,
@@ -79,6 +85,7 @@ impl GameClock {
             turn_start: Duration::ZERO,
             turn_end: Duration::ZERO,
             cpu_time: Duration::ZERO,
+            reading_time: FIRST_READING,
             date_at_start: EARLIEST_DATE + draw(DATE_RANGE),
             uptime_at_start: LEAST_UPTIME + draw(UPTIME_RANGE),
             shared,
@@ -110,6 +117,7 @@ impl GameClock {
     pub fn begin_turn(&mut self, length: Duration) {
         self.turn_start = self.turn_end;
         self.turn_end += length;
+        self.reading_time = FIRST_READING;
         self.move_to(self.turn_start);
     }
 
@@ -129,6 +137,7 @@ impl GameClock {
     pub fn skip_to(&mut self, time_in_turn: Duration) {
         let time = self.turn_start + time_in_turn;
         if self.now < time && time < self.turn_end {
+            self.reading_time = FIRST_READING;
             self.move_to(time);
         }
     }
@@ -136,6 +145,9 @@ impl GameClock {
     /// Moves forward by the whole steps that the robot's readings have taken.
     pub fn catch_up(&mut self) {
         let lead = self.latest_shown() - self.now;
+        if lead + self.reading_time >= UNWATCHED_TIME {
+            self.reading_time = READING_IN_A_LOOP;
+        }
         if lead >= STEP {
             self.move_to(self.now + STEP * (lead.as_nanos() / STEP.as_nanos()) as u32);
         }
@@ -148,7 +160,7 @@ impl GameClock {
             self.cpu_time += cost;
             return true;
         };
-        let time = self.shown(dial) + cost;
+        let time = self.shown(dial) + cost.max(self.reading_time);
         let fits = time < self.turn_end;
         if fits {
             self.show(dial, time);
@@ -197,8 +209,8 @@ impl GameClock {
 
     fn show(&self, dial: Dial, time: Duration) {
         let limit = (self.now + UNWATCHED_TIME).min(self.turn_end);
-        self.shared
-            .set(dial, self.zero_of(dial) + time, self.zero_of(dial) + limit);
+        let zero = self.zero_of(dial);
+        self.shared.set(dial, zero + time, zero + limit, self.reading_time);
     }
 }
 

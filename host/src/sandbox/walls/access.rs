@@ -24,6 +24,7 @@ pub(in crate::sandbox) struct Access {
     pub writable: BTreeSet<PathBuf>,
     /// These are writable, and no folders. Landlock knows only files that exist, so the host makes and removes them.
     pub single_files: BTreeSet<PathBuf>,
+    own_folders: BTreeSet<PathBuf>,
 }
 
 impl Access {
@@ -34,6 +35,7 @@ impl Access {
             listable: BTreeSet::new(),
             writable: HARMLESS_DEVICES.iter().map(PathBuf::from).collect(),
             single_files: BTreeSet::new(),
+            own_folders: program.folders(),
         };
         let belongings = program.belongings();
         let mut hidden: BTreeSet<PathBuf> = confinement.hidden.iter().cloned().collect();
@@ -61,6 +63,13 @@ impl Access {
 
     pub fn may_write(&self, path: &Path) -> bool {
         is_within(&self.writable, path)
+    }
+
+    /// Returns the rest of a path that starts with the robot's own folder.
+    pub fn within_own_folder<'a>(&self, path: &'a Path) -> Option<&'a Path> {
+        self.own_folders
+            .iter()
+            .find_map(|folder| path.strip_prefix(folder).ok())
     }
 
     /// Says whether the robot may use a path, or anything below it.

@@ -5,8 +5,8 @@ use std::process::Command;
 
 use super::scratch::Scratch;
 
-/// These are passed on, because they choose a program, an interpreter, its libraries or its encoding.
-const KEPT_VARIABLES: [&str; 12] = [
+/// These are passed on, because they choose a program, an interpreter, its libraries, or how it writes.
+const KEPT_VARIABLES: [&str; 13] = [
     "PATH",
     "LANG",
     "LC_ALL",
@@ -14,6 +14,7 @@ const KEPT_VARIABLES: [&str; 12] = [
     "JAVA_HOME",
     "CLASSPATH",
     "PYTHONPATH",
+    "PYTHONUNBUFFERED",
     "PYENV_VERSION",
     "VIRTUAL_ENV",
     "CONDA_PREFIX",

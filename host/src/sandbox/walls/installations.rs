@@ -36,11 +36,10 @@ const SYSTEM_PROGRAM_FOLDERS: [&str; 2] = ["/usr/bin", "/usr/sbin"];
 
 /// A folder that has one of these holds an interpreter and nothing private: a venv, conda, pyenv or rbenv, asdf or
 /// mise, a Python of uv's, a JDK, Node, Go, .NET or Homebrew.
-const INSTALLATION_MARKERS: [&str; 10] = [
+const INSTALLATION_MARKERS: [&str; 9] = [
     "pyvenv.cfg",
     "conda-meta",
-    "versions",
-    "installs",
+    "shims",
     "lib/pkgconfig/python3.pc",
     "lib/modules",
     "include/node",
@@ -71,15 +70,15 @@ pub(super) fn needed_by(program: &Program) -> BTreeSet<PathBuf> {
             add_executable(&executable, &mut paths);
         }
     }
-    // A wrapper script may start a venv that lies beside it.
-    for folder in program.folders() {
+    // A wrapper script may start a venv that lies beside it, or in the working folder.
+    let working_folder = env::current_dir().unwrap_or_default();
+    for folder in program.folders().iter().chain([&working_folder]) {
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) && entry.path().join("pyvenv.cfg").exists() {
                 add_installations_behind(&entry.path().join("bin/python"), &mut paths);
             }
         }
     }
-    let working_folder = env::current_dir().unwrap_or_default();
     for folder in working_folder.ancestors() {
         paths.extend(
             VERSION_FILES

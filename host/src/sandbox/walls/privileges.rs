@@ -45,7 +45,9 @@ fn set_limits(memory_bytes: u64) -> io::Result<()> {
     lower_limit(Resource::RLIMIT_DATA, memory_bytes)?;
     lower_limit(Resource::RLIMIT_FSIZE, limits::FILE_MEBIBYTES << 20)?;
     lower_limit(Resource::RLIMIT_NOFILE, limits::OPEN_FILES)?;
-    lower_limit(Resource::RLIMIT_STACK, STACK_BYTES)?;
+    // A robot that recurses deeply may raise this one again.
+    let (_soft_limit, hard_limit) = getrlimit(Resource::RLIMIT_STACK)?;
+    setrlimit(Resource::RLIMIT_STACK, STACK_BYTES.min(hard_limit), hard_limit)?;
     lower_limit(Resource::RLIMIT_CORE, 0)
 }
 

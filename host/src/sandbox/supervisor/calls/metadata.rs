@@ -12,7 +12,7 @@ use rustix::fs::{Mode, OFlags};
 
 use super::super::family::to_errno;
 use super::paths::{PathArgument, Use};
-use super::{Answered, Call, SUCCEED, Supervisor};
+use super::{Answered, Call, SUCCEED, Supervisor, private_files};
 
 /// This is a file that the robot may write to. The host holds it open, so the robot can't swap it for another.
 pub(super) struct WritableFile(Arc<OwnedFd>);
@@ -50,7 +50,10 @@ fn target_of(supervisor: &mut Supervisor, call: &Call) -> Result<WritableFile, E
         let file = supervisor.family.borrow_file(call, call.int(0))?;
         supervisor.check_writable(file)?
     } else {
-        let path = PathArgument::of(call).read(call)?;
+        let mut path = PathArgument::of(call).read(call)?;
+        if let Some(name) = private_files::existing_name_of(supervisor, &path) {
+            path = supervisor.walls.scratch.home().join(name);
+        }
         supervisor.note_use(&path, Use::Writing);
         supervisor.open_writable(&path)?
     };

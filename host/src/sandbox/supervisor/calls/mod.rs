@@ -8,9 +8,10 @@ mod input;
 mod lifecycle;
 mod metadata;
 mod paths;
-mod private_tmp;
+mod private_files;
 mod proc_files;
 mod readiness;
+mod renaming;
 mod signalling;
 mod sleeping;
 mod sockets;
@@ -73,6 +74,11 @@ pub(super) const TRAPS: &[Trap] = &[
     trap(libc::SYS_mkdirat, paths::make_folder),
     trap(libc::SYS_unlink, paths::unlink),
     trap(libc::SYS_unlinkat, paths::unlink),
+    trap(libc::SYS_rename, renaming::rename),
+    trap(libc::SYS_renameat, renaming::rename),
+    trap(libc::SYS_renameat2, renaming::rename),
+    trap(libc::SYS_link, renaming::link),
+    trap(libc::SYS_linkat, renaming::link),
     trap(libc::SYS_stat, paths::look_up),
     trap(libc::SYS_lstat, paths::look_up),
     trap(libc::SYS_newfstatat, paths::look_up),

@@ -12,22 +12,14 @@ use nix::libc;
 use rustix::fs::{Mode, OFlags};
 
 use super::super::family::to_errno;
-use super::{Answer, Answered, Call, PROCEED, Reply, SUCCEED, Supervisor, input, private_tmp, proc_files};
+use super::{Answer, Answered, Call, PROCEED, Reply, SUCCEED, Supervisor, input, private_files, proc_files};
 use crate::paths::resolve_folders;
 use crate::remark::Refusal;
 
 /// Runtimes try these as they start, and do without them. Naming one would send the user the wrong way.
-const ROUTINE_REFUSALS: [&str; 9] = [
-    "/proc/",
-    "/sys/",
-    "/dev/tty",
-    "/dev/shm/mono",
-    "/etc/",
-    "/run/nscd",
-    "hsperfdata",
-    "__pycache__",
-    "/.pyenv/",
-];
+const ROUTINE_PREFIXES: [&str; 6] = ["/proc/", "/sys/", "/dev/tty", "/etc/", "/run/nscd", "/tmp/hsperfdata"];
+/// The same goes for a path that has one of these anywhere in it.
+const ROUTINE_NAMES: [&str; 2] = ["__pycache__", "/.pyenv/"];
 
 /// This says what a call does with a path.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,6 +43,9 @@ impl PathArgument {
             libc::SYS_openat
             | libc::SYS_mkdirat
             | libc::SYS_unlinkat
+            | libc::SYS_renameat
+            | libc::SYS_renameat2
+            | libc::SYS_linkat
             | libc::SYS_newfstatat
             | libc::SYS_statx
             | libc::SYS_faccessat
@@ -65,6 +60,20 @@ impl PathArgument {
             _ => PathArgument {
                 folder: libc::AT_FDCWD,
                 index: 0,
+            },
+        }
+    }
+
+    /// Returns the second path of a call that renames or links.
+    pub fn new_name_in(call: &Call) -> PathArgument {
+        match call.number {
+            libc::SYS_rename | libc::SYS_link => PathArgument {
+                folder: libc::AT_FDCWD,
+                index: 1,
+            },
+            _ => PathArgument {
+                folder: call.int(2),
+                index: 3,
             },
         }
     }
@@ -163,10 +172,14 @@ fn open_in_its_place(
             .map(Some)
             .map_err(to_errno);
     }
-    if let Some(name) = private_tmp::name_of(supervisor, path)
+    if let Some(name) = private_files::name_of(supervisor, path)
         && is_plain_or_new()
+        && path.parent().is_some_and(Path::is_dir)
     {
-        return private_tmp::open(supervisor, name, host_flags);
+        if purpose == Use::Writing {
+            private_files::copy_real_file(supervisor, path, &name).map_err(to_errno)?;
+        }
+        return private_files::open(supervisor, &name, host_flags);
     }
     Ok(None)
 }
@@ -177,6 +190,10 @@ pub(super) fn make_folder(supervisor: &mut Supervisor, call: &Call) -> Answered 
         && !path.exists()
     {
         supervisor.note_use(&path, Use::Writing);
+        // Landlock has no rule for an allowed folder that did not exist, so the user must make it.
+        if let Some(allowed) = supervisor.single_file(&path) {
+            supervisor.refuse_path(allowed);
+        }
     }
     PROCEED
 }
@@ -186,8 +203,8 @@ pub(super) fn unlink(supervisor: &mut Supervisor, call: &Call) -> Answered {
     let Ok(path) = PathArgument::of(call).read(call) else {
         return PROCEED;
     };
-    if let Some(name) = private_tmp::existing_name_of(supervisor, &path) {
-        return private_tmp::unlink(supervisor, name);
+    if let Some(name) = private_files::existing_name_of(supervisor, &path) {
+        return private_files::unlink(supervisor, &name);
     }
     match supervisor.single_file(&path) {
         Some(file) => fs::remove_file(file).map_err(to_errno).and(SUCCEED),
@@ -198,8 +215,8 @@ pub(super) fn unlink(supervisor: &mut Supervisor, call: &Call) -> Answered {
 /// Answers `stat`, `access` and the like.
 pub(super) fn look_up(supervisor: &mut Supervisor, call: &Call) -> Answered {
     if let Ok(path) = PathArgument::of(call).read(call) {
-        if let Some(name) = private_tmp::existing_name_of(supervisor, &path) {
-            return private_tmp::look_up(supervisor, call, name);
+        if let Some(name) = private_files::existing_name_of(supervisor, &path) {
+            return private_files::look_up(supervisor, call, &name);
         }
         supervisor.note_use(&path, Use::LookingUp);
     }
@@ -239,7 +256,9 @@ impl Supervisor {
 
     pub(super) fn refuse_path(&mut self, path: PathBuf) {
         let text = path.to_string_lossy();
-        if !ROUTINE_REFUSALS.iter().any(|routine| text.contains(routine)) {
+        let is_routine = ROUTINE_PREFIXES.iter().any(|prefix| text.starts_with(prefix))
+            || ROUTINE_NAMES.iter().any(|name| text.contains(name));
+        if !is_routine {
             self.refuse(Refusal::Path(path));
         }
     }

@@ -1,9 +1,11 @@
-//! This module gives each robot files of its own under the names in `/tmp`.
+//! This module gives each robot files of its own under the names in `/tmp`, in `/dev/shm`, and in its real folder.
 //!
-//! Published robots keep their logs there, and give up if they can't. The files really lie in the scratch folder.
+//! Robots keep their logs and semaphores there, and give up if they can't. The files really lie in the scratch folder.
 #![allow(unsafe_code)]
 
-use std::ffi::{CString, OsStr};
+use std::ffi::{CString, OsStr, OsString};
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
@@ -14,17 +16,55 @@ use rustix::fs::{AtFlags, Mode, OFlags, openat, statat, unlinkat};
 
 use super::super::family::to_errno;
 use super::{Answered, Call, SUCCEED, Supervisor};
+use crate::limits;
 
-/// Returns the name of a path that lies straight in `/tmp`, unless the user has allowed the real one.
-pub(super) fn name_of<'a>(supervisor: &Supervisor, path: &'a Path) -> Option<&'a OsStr> {
-    let is_private = path.parent() == Some(Path::new("/tmp")) && !supervisor.walls.access.may_write(path);
-    if is_private { path.file_name() } else { None }
+/// This is Linux's `NAME_MAX`.
+const LONGEST_NAME: usize = 255;
+
+/// Returns the name in the scratch folder that stands for a path, unless the user has allowed the real one.
+pub(super) fn name_of(supervisor: &Supervisor, path: &Path) -> Option<OsString> {
+    let access = &supervisor.walls.access;
+    let folder = path.parent()?;
+    let name = if folder == Path::new("/tmp") || folder == Path::new("/dev/shm") {
+        path.file_name()?.to_owned()
+    } else {
+        let mut name = OsString::from("own");
+        for part in access.within_own_folder(path)? {
+            name.push("%");
+            name.push(part);
+        }
+        name
+    };
+    let is_real = access.may_write(path) || name.len() > LONGEST_NAME;
+    (!is_real).then_some(name)
 }
 
 /// Does as [`name_of`], but only if the robot has made a file of that name.
-pub(super) fn existing_name_of<'a>(supervisor: &Supervisor, path: &'a Path) -> Option<&'a OsStr> {
+pub(super) fn existing_name_of(supervisor: &Supervisor, path: &Path) -> Option<OsString> {
     let folder = supervisor.walls.scratch.home_handle();
-    name_of(supervisor, path).filter(|name| statat(folder, *name, AtFlags::SYMLINK_NOFOLLOW).is_ok())
+    name_of(supervisor, path).filter(|name| statat(folder, name, AtFlags::SYMLINK_NOFOLLOW).is_ok())
+}
+
+/// Starts the robot's file as a copy of the real one, if it may read that and has no file of its own yet.
+pub(super) fn copy_real_file(supervisor: &Supervisor, path: &Path, name: &OsStr) -> io::Result<()> {
+    let access = &supervisor.walls.access;
+    let Ok(real) = fs::canonicalize(path) else {
+        return Ok(());
+    };
+    // Where the robot may write, it could swap the file for a link before the host opens it.
+    if !access.may_read(&real) || access.may_write(&real) || existing_name_of(supervisor, path).is_some() {
+        return Ok(());
+    }
+    let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
+    let copy = openat(
+        supervisor.walls.scratch.home_handle(),
+        name,
+        flags,
+        Mode::RUSR | Mode::WUSR,
+    )?;
+    let mut contents = File::open(real)?.take(limits::FILE_MEBIBYTES << 20);
+    io::copy(&mut contents, &mut File::from(copy))?;
+    Ok(())
 }
 
 /// Opens the robot's file. Returns `None` if it has none, so that a real one may still be read.
