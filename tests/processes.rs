@@ -225,8 +225,9 @@ fn ticks_reach_the_disk_while_a_robot_stalls() {
         "rebattle run {} idle --trust all -o game.rbl",
         dir.write_subject_robot("sleeps-for-ever")
     ));
+    // On a busy machine the header may be saved before any tick has been played.
     wait_until("the first ticks are saved", || {
-        dir.path("game.rbl.part").metadata().is_ok_and(|it| it.len() > 0)
+        dir.run_for_status("rebattle verify game.rbl.part > seen; grep -q '5 ticks' seen") == Some(0)
     });
     host.kill().and_then(|()| host.wait()).unwrap();
     dir.run_expecting(3, "rebattle verify game.rbl.part")
