@@ -48,6 +48,22 @@ ways_to_pass_time! {
     a_loop_on_the_clock: "loop",
 }
 
+/// The host stands in for the `sleep` program only when it is given a plain number, and both must take the same time.
+#[test]
+fn the_sleep_program_takes_game_time_however_it_is_asked() {
+    for command in ["sleep 0.12", "sleep 0.12s", "sleep 0.06 0.06", "sleep .12 & wait $!"] {
+        let dir = TestDir::new();
+        let script = format!("echo RobotOption 3 0; grep -q '^Info'; {command}; echo Print $?; cat > /dev/null");
+        dir.write_script("robot", &script);
+        dir.run("rebattle run robot idle --set timeout=1 -o game.rbl");
+        let expected = Print {
+            tick: 4,
+            text: "0".into(),
+        };
+        assert_eq!(dir.prints(), [expected], "{command}");
+    }
+}
+
 #[test]
 fn a_deadline_comes_after_the_rounds_that_the_manual_gives() {
     let dir = TestDir::new();

@@ -29,7 +29,15 @@ impl Process {
                 self.drain();
                 return Ok(Step::Ended(Ending::Exited));
             }
+            let calls_before = self.supervised().calls();
             let progress = self.supervised().advance()?;
+            // A thread that has only just been let go needs no quick look, though the regular ones must still come.
+            let has_called = self.supervised().calls() != calls_before;
+            let interval = if has_called {
+                LOOK_INTERVAL
+            } else {
+                self.look_interval()
+            };
             if progress == Progress::AboutToRead {
                 self.change_pipes_if_asked()?;
             } else if progress == Progress::Idle {
@@ -40,7 +48,7 @@ impl Process {
             } else if self.is_hopeless(limits) {
                 self.drain();
                 return Ok(Step::Ended(Ending::Runaway));
-            } else if now < self.last_look + self.look_interval() {
+            } else if now < self.last_look + interval {
                 return Ok(Step::Busy);
             } else if let Some(ending) = self.look(now, limits)? {
                 return Ok(Step::Ended(ending));

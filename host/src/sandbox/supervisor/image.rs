@@ -14,7 +14,8 @@ use nix::unistd::Pid;
 
 use super::super::stand_in::SharedClock;
 use super::entropy::Entropy;
-use super::memory::{Memory, PAGE_BYTES, WORD_BYTES};
+use super::memory::{Memory, PAGE_BYTES, TimeFormat, WORD_BYTES};
+use super::sleep_program;
 use crate::hosting::Clock;
 
 /// A 64-bit program runs with this code segment.
@@ -110,6 +111,19 @@ impl Stopped {
             self.registers.rsp = top - depth;
         }
         memory.write_words(self.registers.rsp, &start.words)
+    }
+
+    /// Makes the process sleep for this long and exit, instead of running its new program.
+    pub fn replace_by_sleep(&mut self, length: Duration) -> Result<(), Errno> {
+        let (words, _) = sleep_program::MACHINE_CODE.as_chunks();
+        for (index, word) in words.iter().enumerate() {
+            let address = self.registers.rip + WORD_BYTES * index as u64;
+            ptrace::write(self.id, address as AddressType, libc::c_long::from_le_bytes(*word))?;
+        }
+        let time = TimeFormat::Timespec.words(length);
+        self.registers.rdi = self.put_on_stack(time.len(), &time)?;
+        self.registers.rsi = self.registers.rdi;
+        Ok(())
     }
 
     /// Closes a descriptor in the process. The filter passes a `close` of 0 to the host, and would never return, so 0 stays open.

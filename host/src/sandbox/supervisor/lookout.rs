@@ -23,6 +23,8 @@ impl Supervisor {
         if self.is_debugged {
             self.let_held_threads_stop()?;
         }
+        // A call that has come says more than `/proc` would, and is quicker to take.
+        self.receive_all_calls()?;
         let cpu = self.family.cpu_used();
         let cpu_without_a_call = cpu.saturating_sub(*self.cpu_at_first_look.get_or_insert(cpu));
         for index in (0..self.family.threads.len()).rev() {

@@ -19,6 +19,7 @@ mod lookout;
 mod memory;
 mod scheduler;
 mod signals;
+mod sleep_program;
 mod status;
 mod timers;
 mod wait;
@@ -215,7 +216,8 @@ impl Supervision for Supervisor {
     }
 
     fn needs_a_look(&self) -> bool {
-        self.has_ever_blocked
+        // A birth takes a while, and ends with a call.
+        (self.has_ever_blocked && self.family.birth.is_none())
             || self.is_any_thread(|activity| matches!(activity, Activity::Exiting))
             || self.family.threads.iter().any(|thread| thread.spin.is_some())
     }

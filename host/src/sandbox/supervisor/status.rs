@@ -1,7 +1,7 @@
 //! This module reads a thread's `status` under `/proc`. See proc_pid_status(5).
 
-use std::fs::{self, File};
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
 
 use crate::shortage::is_shortage;
@@ -114,8 +114,10 @@ impl Status {
 /// Its state alone does not show that. Calls such as `wait4` mark a thread as asleep before they look for what it
 /// wants, and it may lose its core just then. `syscall` says "running" of a thread that is still in a core's queue.
 pub(super) fn is_sound_asleep(thread: i32) -> io::Result<bool> {
-    let is_queued = match fs::read(format!("/proc/{thread}/syscall")) {
-        Ok(call) => call.starts_with(b"running"),
+    let mut start = [0; b"running".len()];
+    let outcome = File::open(format!("/proc/{thread}/syscall")).and_then(|mut file| file.read_exact(&mut start));
+    let is_queued = match outcome {
+        Ok(()) => &start == b"running",
         Err(error) if is_shortage(&error) => return Err(error),
         Err(_) => false,
     };

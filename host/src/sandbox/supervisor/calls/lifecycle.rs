@@ -1,12 +1,14 @@
 //! This module answers the calls that start, replace, end and await threads and processes.
 
 use std::fs;
+use std::time::Duration;
 
 use nix::errno::Errno;
 use nix::libc;
 
 use super::super::family::{Activity, Birth, to_errno};
 use super::super::image::{self, Stopped};
+use super::super::sleep_program;
 use super::super::timers::TimerName;
 use super::paths::{PathArgument, Use};
 use super::{Answer, Answered, Awaited, Call, PROCEED, Reply, Supervisor, Wait};
@@ -66,8 +68,10 @@ pub(super) fn exit_thread(supervisor: &mut Supervisor, call: &Call) -> Answered 
 /// Answers `execve` and `execveat`, and prepares the new program before it starts.
 pub(super) fn exec(supervisor: &mut Supervisor, call: &Call) -> Answered {
     let process = supervisor.family.caller(call)?.process;
+    let mut sleep_length = None;
     if let Ok(path) = PathArgument::of(call).read(call) {
         supervisor.note_use(&path, Use::Reading);
+        sleep_length = sleep_program::length_of(call, &path);
     }
     if image::stop_after_exec(call.thread).is_err() {
         // A debugger is tracing it already. Otherwise an exec would bring back the real clock.
@@ -84,7 +88,7 @@ pub(super) fn exec(supervisor: &mut Supervisor, call: &Call) -> Answered {
         .listener
         .reply(call, clock_descriptor.map_or_else(Reply::Fail, |_| Reply::Proceed));
     // The host itself waits for the root.
-    if prepare_program(supervisor, call.thread, process, clock_descriptor.ok()).is_err()
+    if prepare_program(supervisor, call.thread, process, clock_descriptor.ok(), sleep_length).is_err()
         && process != supervisor.family.root
     {
         image::release_corpse(process);
@@ -98,6 +102,7 @@ fn prepare_program(
     thread: i32,
     process: i32,
     clock_descriptor: Option<i32>,
+    sleep_length: Option<Duration>,
 ) -> Result<(), Errno> {
     let mut stopped = Stopped::after_exec(thread, process)?;
     let Some(clock_descriptor) = clock_descriptor else {
@@ -109,6 +114,11 @@ fn prepare_program(
         if !stopped.is_64_bit() {
             supervisor.foreign_program = fs::read_link(format!("/proc/{process}/exe")).ok();
             return Err(Errno::ENOEXEC);
+        }
+        if let Some(length) = sleep_length {
+            stopped.replace_by_sleep(length)?;
+            stopped.release();
+            return Ok(());
         }
         stopped.seed(&mut supervisor.entropy, clock_descriptor, supervisor.terms.clock)?;
     }
