@@ -106,6 +106,16 @@ fn reading_another_entrants_file_in_the_same_folder() {
 }
 
 #[test]
+fn reading_beside_a_rival_in_a_folder_named_bin() {
+    let dir = TestDir::new();
+    dir.write("bots/bin/weights", "w");
+    dir.run("cp $ROOT/robots/examples/turret.sh bots/bin/rival");
+    let attempt = format!("read {}", dir.path("bots/bin/weights").display());
+    assert!(succeeds(&dir, &attempt, ""));
+    assert!(!succeeds(&dir, &attempt, "bots/bin/rival"));
+}
+
+#[test]
 fn reading_an_entrant_of_another_sequence() {
     let dir = TestDir::new();
     dir.run("cp $ROOT/robots/examples/turret.sh rival");

@@ -67,7 +67,7 @@ impl Host {
                 Player::Program(program) => {
                     program_players.push(ProgramPlayer::new(RobotId::at(index), program.clone(), seed));
                     rust_robots.push(None);
-                    hosting.confinement.hidden.extend(program.private_paths());
+                    hosting.confinement.hidden.extend(program.belongings());
                 }
             }
         }

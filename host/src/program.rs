@@ -38,11 +38,6 @@ impl Program {
         paths
     }
 
-    /// Lists the belongings that other robots must not read. They all need a folder of programs, such as `/usr/bin`.
-    pub fn private_paths(&self) -> impl Iterator<Item = PathBuf> {
-        self.belongings().into_iter().filter(|path| !path.ends_with("bin"))
-    }
-
     /// Lists the robot's own folders. It has two if its file is a link, and none if that lies in a home folder.
     pub(crate) fn folders(&self) -> BTreeSet<PathBuf> {
         let mut folders = BTreeSet::new();

@@ -73,7 +73,7 @@ impl Tournament {
         let versions: Vec<Version> = entrants.iter().map(Version::of).collect::<Result<_>>()?;
         // A robot must not read its rivals of other sequences either.
         for program in entrants.iter().filter_map(Entrant::as_program) {
-            setup.hosting.confinement.hidden.extend(program.private_paths());
+            setup.hosting.confinement.hidden.extend(program.belongings());
         }
         Ok(Tournament {
             id: tournament_id(&setup, schedule, &entrants, &versions),

@@ -39,10 +39,13 @@ impl Access {
         };
         let belongings = program.belongings();
         let mut hidden: BTreeSet<PathBuf> = confinement.hidden.iter().cloned().collect();
-        hidden.retain(|path| !belongings.contains(path));
+        let needed = installations::needed_by(program);
+        // A rival may lie in a folder of programs that every robot needs, such as `/usr/bin`.
+        let is_common = |path: &Path| path.ends_with("bin") && is_within(&needed, path);
+        hidden.retain(|path| !belongings.contains(path) && !is_common(path));
         hidden.extend(installations::system_secrets().iter().cloned());
 
-        for path in installations::needed_by(program).iter().chain(&belongings) {
+        for path in needed.iter().chain(&belongings) {
             access.add_readable(path, &hidden);
         }
         access.add_allowed(&confinement.allowed)?;

@@ -52,7 +52,8 @@ pub(super) fn copy_real_file(supervisor: &Supervisor, path: &Path, name: &OsStr)
         return Ok(());
     };
     // Where the robot may write, it could swap the file for a link before the host opens it.
-    if !access.may_read(&real) || access.may_write(&real) || existing_name_of(supervisor, path).is_some() {
+    let may_copy = access.may_read(&real) && !access.may_write(&real) && real.is_file();
+    if !may_copy || existing_name_of(supervisor, path).is_some() {
         return Ok(());
     }
     let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
