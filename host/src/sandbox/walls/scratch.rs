@@ -90,6 +90,11 @@ impl Scratch {
         &self.home_handle
     }
 
+    /// Copies a file into the robot's home folder, under a name that is not yet taken.
+    pub fn copy_to_home(&self, original: &Path, name: &OsStr) -> io::Result<()> {
+        make_copy(&self.home_handle, name, Mode::RUSR | Mode::WUSR, Some(original))
+    }
+
     /// Returns the real path for which a path in the mirror stands.
     pub fn real_path(&self, mirrored: &Path) -> Option<PathBuf> {
         let relative = mirrored.strip_prefix(&self.mirror).ok()?;
@@ -178,10 +183,16 @@ fn replace_link(folder: &OwnedFd, name: &OsStr, target: &Path, access: &Access) 
         mkdirat(folder, name, Mode::RWXU)?;
         return link_entries(target, &open_folder(folder, name)?, access);
     }
+    let original = Some(target).filter(|target| access.may_read(target));
+    make_copy(folder, name, Mode::RWXU, original)
+}
+
+/// Makes a new file that holds as much of the original, if there is one, as a robot's file may.
+fn make_copy(folder: &OwnedFd, name: &OsStr, mode: Mode, original: Option<&Path>) -> io::Result<()> {
     let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
-    let mut copy = File::from(openat(folder, name, flags, Mode::RWXU)?);
-    if access.may_read(target) {
-        io::copy(&mut File::open(target)?.take(limits::FILE_MEBIBYTES << 20), &mut copy)?;
+    let mut copy = File::from(openat(folder, name, flags, mode)?);
+    if let Some(original) = original {
+        io::copy(&mut File::open(original)?.take(limits::FILE_MEBIBYTES << 20), &mut copy)?;
     }
     Ok(())
 }

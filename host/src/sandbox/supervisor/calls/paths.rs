@@ -177,6 +177,7 @@ fn open_in_its_place(
         && path.parent().is_some_and(Path::is_dir)
     {
         if purpose == Use::Writing {
+            supervisor.has_written_files = true;
             private_files::copy_real_file(supervisor, path, &name).map_err(to_errno)?;
         }
         return private_files::open(supervisor, &name, host_flags);

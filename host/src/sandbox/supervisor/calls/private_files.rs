@@ -4,8 +4,8 @@
 #![allow(unsafe_code)]
 
 use std::ffi::{CString, OsStr, OsString};
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs;
+use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
@@ -16,7 +16,6 @@ use rustix::fs::{AtFlags, Mode, OFlags, openat, statat, unlinkat};
 
 use super::super::family::to_errno;
 use super::{Answered, Call, SUCCEED, Supervisor};
-use crate::limits;
 
 /// This is Linux's `NAME_MAX`.
 const LONGEST_NAME: usize = 255;
@@ -56,21 +55,11 @@ pub(super) fn copy_real_file(supervisor: &Supervisor, path: &Path, name: &OsStr)
     if !may_copy || existing_name_of(supervisor, path).is_some() {
         return Ok(());
     }
-    let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
-    let copy = openat(
-        supervisor.walls.scratch.home_handle(),
-        name,
-        flags,
-        Mode::RUSR | Mode::WUSR,
-    )?;
-    let mut contents = File::open(real)?.take(limits::FILE_MEBIBYTES << 20);
-    io::copy(&mut contents, &mut File::from(copy))?;
-    Ok(())
+    supervisor.walls.scratch.copy_to_home(&real, name)
 }
 
 /// Opens the robot's file. Returns `None` if it has none, so that a real one may still be read.
-pub(super) fn open(supervisor: &mut Supervisor, name: &OsStr, flags: OFlags) -> Result<Option<OwnedFd>, Errno> {
-    supervisor.has_written_files = true;
+pub(super) fn open(supervisor: &Supervisor, name: &OsStr, flags: OFlags) -> Result<Option<OwnedFd>, Errno> {
     let folder = supervisor.walls.scratch.home_handle();
     match openat(folder, name, flags | OFlags::NOFOLLOW, Mode::RUSR | Mode::WUSR) {
         Err(rustix::io::Errno::NOENT) => Ok(None),
