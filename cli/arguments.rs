@@ -1,5 +1,6 @@
 //! These are the options that several subcommands share. The doc comments on their fields are the text of `--help`.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
@@ -111,7 +112,7 @@ pub struct PlayArguments {
     /// Decides all that is random [default: one is drawn and printed]
     #[arg(long)]
     pub seed: Option<u64>,
-    /// Games between the same robot processes [default: one for each arena]
+    /// Games between the same robots [default: one for each arena]
     #[arg(long, value_name = "N")]
     pub games: Option<u32>,
     #[command(flatten)]
@@ -250,6 +251,12 @@ pub struct Jobs {
 }
 
 impl Jobs {
+    /// Returns how many threads are to work at once.
+    pub fn count(&self) -> NonZeroUsize {
+        let asked_for = self.jobs.and_then(|jobs| NonZeroUsize::new(jobs.into()));
+        asked_for.unwrap_or_else(|| std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN))
+    }
+
     /// Gives rayon that many threads. This one is among them, as allocating is quicker in a process with no other.
     pub fn start(&self) -> Result<()> {
         let mut pool = rayon::ThreadPoolBuilder::new().use_current_thread();

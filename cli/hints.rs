@@ -8,6 +8,14 @@ use rebattle_recorder::IncidentKind;
 
 use crate::terminal::shown;
 
+/// This follows the refusal of a change to a game that is taken over.
+pub const FOR_FRESH_GAME: &str =
+    "; to play it from its start with that change, use `rebattle clip --game`, and give the clip to --like";
+
+/// This ends a long run that could have used more cores.
+pub const FOR_ONE_CORE: &str = "hint: programs keep their processes, so this run played one game at a time; with \
+     --restart-every 20 they start afresh every 20 games, and those blocks play on all cores";
+
 pub fn for_log(error: &rebattle_log::Error) -> &'static str {
     use rebattle_log::Error;
     match error {
@@ -28,6 +36,10 @@ pub fn for_recorder(error: &rebattle_recorder::Error) -> String {
                 .into()
         }
         Error::NoRoom { .. } => " (try --set arena_scale=2)".into(),
+        Error::NoRoomAtScenarioStart { .. } => "; change the scenario, or add --starts random".into(),
+        Error::NothingRecorded => "; use `rebattle run` with --like LOG --game G".into(),
+        Error::OtherSeats { .. } => "; the robot recorded keeps a seat's recorded commands".into(),
+        Error::RuleOfRecordedGame { .. } => FOR_FRESH_GAME.into(),
         Error::InScenario { cause, .. } => for_recorder(cause),
         Error::Host(error) => for_host(error),
         _ => String::new(),
@@ -64,6 +76,8 @@ pub fn for_incident(kind: &IncidentKind) -> String {
     let hint = match kind {
         IncidentKind::Remark(remark) => return for_remark(remark),
         IncidentKind::Exited(_) => "; `rebattle dump --messages` shows its last ticks",
+        IncidentKind::ExitedInRehearsal(_) => "; `rebattle rerun` shows why",
+        IncidentKind::OtherRotationReports => "; to change it, play from the robot's start-up",
         IncidentKind::Disqualified | IncidentKind::CpuTimeLow => "; make it faster, or raise the rule cpu_extra",
         IncidentKind::NoName => "; answer Initialize 1 with Name and Colour, and flush the output",
         IncidentKind::NoColour => "; answer Initialize 1 with Name and Colour",

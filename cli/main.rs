@@ -5,6 +5,7 @@
 mod arguments;
 mod commands;
 mod confinement;
+mod console;
 mod error;
 mod hints;
 mod signals;

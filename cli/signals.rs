@@ -94,7 +94,7 @@ impl Interrupt {
     }
 
     /// Returns the flag that a signal sets.
-    pub fn flag(&self) -> &AtomicBool {
+    pub fn flag(&self) -> &'static AtomicBool {
         &IS_STOPPING
     }
 

@@ -217,7 +217,7 @@ fn a_mistake_in_the_arguments_is_named() {
 #[test]
 fn a_log_is_recorded_only_to_a_plain_file() {
     let dir = TestDir::new();
-    dir.run_expecting(2, "rebattle run idle idle -o /dev/null --force")
+    dir.run_expecting(2, "rebattle run idle idle -o /dev/zero --force")
         .assert_printed("a plain file");
 }
 

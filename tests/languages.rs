@@ -17,8 +17,7 @@ struct Dice {
 impl Dice {
     fn assert_repeats(&self) {
         let dir = TestDir::new();
-        if dir.run_for_status(&format!("command -v {}", self.needs)) != Some(0) {
-            assert!(std::env::var_os("ALL_LANGUAGES").is_none(), "{} is missing", self.needs);
+        if !dir.has_command(self.needs) {
             return;
         }
         dir.write(self.file, self.source.trim_start());

@@ -117,7 +117,7 @@ fn a_part_of_a_log_is_marked_as_clipped() {
 #[test]
 fn a_shrunk_log_is_marked_as_shrunk() {
     let dir = dir_with_shrunk_log();
-    let origin = json!({ "kind": "shrunk", "clip": false, "recovered": false });
+    let origin = json!({ "kind": "shrunk", "clip": false, "recovered": false, "taken_over": null });
     assert_eq!(dir.run("rebattle info shrunk.rbl --json").json()["origin"], origin);
     assert_eq!(
         dir.run("rebattle verify shrunk.rbl --json").first_report()["origin"],

@@ -38,7 +38,7 @@ fn an_input_that_is_the_outputs_part_file_is_kept() {
         },
     ];
     let dir = dir_with_inputs();
-    dir.run("rebattle run hunter sniper --games 40 --seed 1 -o long.rbl && head -c 100000 long.rbl > x.rbl.part");
+    dir.run("rebattle run hunter sniper --games 40 --seed 1 -o long.rbl && head -c 50000 long.rbl > x.rbl.part");
     for Case { arguments, status } in cases {
         let line = format!("rebattle {arguments}");
         assert_eq!(run_without_loss(&dir, &line), Some(status), "{line}");

@@ -202,7 +202,7 @@ fn whatever_ends_the_host_leaves_a_log_and_no_process() {
         dir.write_script("wrapper", "sleep 1000 &\n./ignores-exit.robot\nexit");
         let mut host = dir.spawn("rebattle run wrapper idle --clock realtime -o game.rbl");
         wait_until("the first ticks are saved", || {
-            dir.path("game.rbl.part").metadata().is_ok_and(|it| it.len() > 0)
+            dir.run_for_status("rebattle dump game.rbl.part | grep -q tick") == Some(0)
         });
         send_signal(&host, how);
         assert_eq!(host.wait().unwrap().code(), status);

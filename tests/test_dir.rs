@@ -87,6 +87,22 @@ impl TestDir {
         name
     }
 
+    /// Copies the program of `tests/robots/NAME.c` into the directory, under that name.
+    pub fn copy_c_program(&self, name: &str) {
+        compile_robot(name);
+        self.run(&format!("cp '{}' .", ROBOT_PROGRAMS.join(name).display()));
+    }
+
+    /// Whether a command is installed. If the variable `ALL_LANGUAGES` is set, as it is in `.ci/run`, it must be.
+    pub fn has_command(&self, command: &str) -> bool {
+        let is_installed = self.run_for_status(&format!("command -v {command}")) == Some(0);
+        assert!(
+            is_installed || std::env::var_os("ALL_LANGUAGES").is_none(),
+            "{command} is missing"
+        );
+        is_installed
+    }
+
     /// Lists what the first robot of `game.rbl` printed.
     pub fn prints(&self) -> Vec<Print> {
         let mut prints = Vec::new();
@@ -209,7 +225,8 @@ impl TestDir {
             .count()
     }
 
-    fn shell(&self, line: &str) -> Command {
+    /// Returns the command that runs a line of shell here.
+    pub fn shell(&self, line: &str) -> Command {
         let program_folder = Path::new(env!("CARGO_BIN_EXE_rebattle")).parent().unwrap();
         let search_path = format!(
             "{}:{}:{}",

@@ -81,14 +81,8 @@ fn header_of_clip(log: &Log, selection: Selection, detail: Detail, damage: &Dama
     header.full_detail = detail == Detail::Full;
     header.origin.recovered |= !damage.is_none();
     if let Some(game) = selection.game {
-        // Only a log's first game can have started as a scenario did.
-        if header.origin.kind == Provenance::PlayedFromScenario && game != header.first_game {
-            header.origin.kind = Provenance::Played;
-        }
-        header.first_game = game;
-        header.last_game = game;
+        header.narrow_to(game);
         header.origin.clip = true;
-        header.tournament = None;
     }
     header
 }
@@ -106,10 +100,7 @@ fn record_frames(replay: &mut Replay, selection: Selection, writer: &mut Writer<
             }
             is_first_of_clip = false;
         }
-        writer.record_input(next.state_before, next.dt_us, next.batches())?;
-
-        let frame = replay.next_frame()?.expect("a tick was peeked at");
-        writer.record_outcome(frame.engine.expect("every tick is simulated"), frame.digest);
+        let frame = writer.record_next(replay)?.expect("a tick was peeked at");
         for note in frame.notes() {
             writer.note(note);
         }

@@ -2,9 +2,12 @@
 //!
 //! [`LogFacts`] holds them all, for scripts. [`roster_rows`] and [`game_summary_row`] make shorter tables, for people.
 
+use std::num::NonZeroU32;
+
 use rebattle_engine::{RULES, Rule, Rules};
 use rebattle_log::{
-    Closing, Damage, GameRecord, Log, Origin, PlayerEntry, RobotEntry, RobotResult, Thousandths, TournamentEntry,
+    Closing, Damage, GameRecord, Log, NamedFile, Origin, PlayerEntry, ProgramEntry, RobotEntry, RobotResult,
+    Thousandths, TournamentEntry,
 };
 use serde::{Serialize, Serializer};
 use serde_json::Value;
@@ -21,7 +24,7 @@ pub struct LogFacts<'a> {
     format_version: u16,
     program_version: &'a str,
     physics_version: u32,
-    origin: Origin,
+    origin: &'a Origin,
     /// A seed that JavaScript would round is a string.
     seed: Value,
     sequence: u32,
@@ -29,9 +32,11 @@ pub struct LogFacts<'a> {
     detail: &'static str,
     clock: &'static str,
     competition: bool,
+    /// Programs were started afresh after every so many games.
+    restart_every: Option<NonZeroU32>,
     rules: serde_json::Map<String, Value>,
     arenas: Vec<&'a str>,
-    robots: Vec<TableRow>,
+    robots: Vec<RobotFacts<'a>>,
     games: Vec<GameFacts<'a>>,
     stopped_early: bool,
     #[serde(serialize_with = "serialize_damage")]
@@ -53,16 +58,20 @@ impl<'a> LogFacts<'a> {
             format_version: log.format_version,
             program_version: &header.program_version,
             physics_version: header.physics_version,
-            origin: header.origin,
+            origin: &header.origin,
             seed: escape::json_whole(header.seed),
             sequence: header.sequence,
             tournament: header.tournament.map(TournamentFacts::of),
             detail: if header.full_detail { "full" } else { "compact" },
             clock: if header.realtime { "realtime" } else { "lockstep" },
             competition: header.competition,
+            restart_every: header.restarts.block_length(),
             rules: recorded_rules(log),
             arenas: header.arenas.iter().map(|arena| arena.name.as_str()).collect(),
-            robots: roster_rows(log),
+            robots: (1..)
+                .zip(&header.robots)
+                .map(|(number, robot)| RobotFacts::of(number, robot))
+                .collect(),
             games,
             stopped_early: was_stopped_early(&damage),
             damage,
@@ -101,6 +110,39 @@ impl TournamentFacts {
 }
 
 #[derive(Debug, Serialize)]
+struct RobotFacts<'a> {
+    #[serde(flatten)]
+    row: TableRow,
+    #[serde(flatten)]
+    program: Option<ProgramFacts<'a>>,
+}
+
+impl<'a> RobotFacts<'a> {
+    fn of(number: u32, robot: &'a RobotEntry) -> RobotFacts<'a> {
+        let program = program_of(robot).map(|program| ProgramFacts {
+            executable: file_row(&program.executable),
+            arguments: &program.arguments,
+            files: program.files.iter().map(file_row).collect(),
+            confined: program.is_confined,
+        });
+        RobotFacts {
+            row: roster_row(number, robot),
+            program,
+        }
+    }
+}
+
+#[derive(Debug, Serialize)]
+struct ProgramFacts<'a> {
+    #[serde(flatten)]
+    executable: TableRow,
+    arguments: &'a [String],
+    /// Its arguments named these.
+    files: Vec<TableRow>,
+    confined: bool,
+}
+
+#[derive(Debug, Serialize)]
 struct GameFacts<'a> {
     game: u32,
     arena: &'a str,
@@ -134,15 +176,15 @@ impl<'a> GameFacts<'a> {
 
 /// A robot that is still playing where the log ends has a number, but no results.
 #[derive(Debug, Default, Serialize)]
-struct ResultFacts {
+pub(crate) struct ResultFacts {
     robot: u32,
-    points: Option<f64>,
-    position: Option<u32>,
-    survival: Option<f64>,
+    pub points: Option<f64>,
+    pub position: Option<u32>,
+    pub survival: Option<f64>,
 }
 
 impl ResultFacts {
-    fn of(robot: u32, result: &RobotResult) -> ResultFacts {
+    pub fn of(robot: u32, result: &RobotResult) -> ResultFacts {
         if !has_position(result) {
             return ResultFacts {
                 robot,
@@ -215,28 +257,43 @@ fn roster_row(number: u32, robot: &RobotEntry) -> TableRow {
     row.push("team", robot.team.as_deref());
     row.push("colour", format!("{:06x}", robot.colour));
     row.push("played_by", robot.player.as_ref().map(describe_player).as_deref());
-    if let Some(PlayerEntry::Program {
-        file,
-        hash,
-        is_confined,
-    }) = &robot.player
-    {
-        row.push("file", file.as_str());
-        row.push("hash", hash.map(|hash| format!("{hash:016x}")).as_deref());
-        row.push("confined", *is_confined);
-    }
     row
 }
 
-fn describe_player(player: &PlayerEntry) -> String {
+/// Makes a row for each program of a log, and for each file that its arguments named.
+pub fn file_rows(log: &Log) -> Vec<TableRow> {
+    let mut rows = Vec::new();
+    for robot in &log.header.robots {
+        for file in program_of(robot).into_iter().flat_map(ProgramEntry::all_files) {
+            let mut row = file_row(file);
+            row.push("label", robot.label.as_str());
+            rows.push(row);
+        }
+    }
+    rows
+}
+
+fn file_row(file: &NamedFile) -> TableRow {
+    let mut row = TableRow::default();
+    row.push("file", file.name.as_str());
+    row.push("hash", file.hash.map(|hash| format!("{hash:016x}")));
+    row
+}
+
+fn program_of(robot: &RobotEntry) -> Option<&ProgramEntry> {
+    match &robot.player {
+        Some(PlayerEntry::Program(program)) => Some(program),
+        _ => None,
+    }
+}
+
+/// Says what played a robot, as in "built-in hunter" or "bot.py --power 5".
+pub(crate) fn describe_player(player: &PlayerEntry) -> String {
     match player {
         PlayerEntry::BuiltIn { name } => format!("built-in {name}"),
-        PlayerEntry::Program {
-            file,
-            is_confined: true,
-            ..
-        } => file.clone(),
-        PlayerEntry::Program { file, .. } => format!("{file}, trusted"),
+        PlayerEntry::Program(program) if program.is_confined => program.command_line(),
+        PlayerEntry::Program(program) => format!("{}, trusted", program.command_line()),
+        PlayerEntry::Recorded => "its recorded commands".to_owned(),
     }
 }
 

@@ -46,6 +46,7 @@
 //! # Ok::<(), rebattle_analyzer::Error>(())
 //! ```
 
+pub mod branch;
 pub mod chart;
 pub mod compare;
 pub mod conversation;

@@ -1,10 +1,11 @@
 //! Feeding a program what one robot of a log received, and comparing its answers with the recorded ones.
 
 use rebattle_engine::{HostAct, Input, Message, RobotId};
-use rebattle_host::{Confinement, Program, Refusal, Remark};
-use rebattle_log::{Damage, Frame, GameTick, Log, Moment, Replay, Selection, StateSource};
+use rebattle_host::{Confinement, Console, Program, Refusal, Remark};
+use rebattle_log::{Damage, Frame, GameTick, Log, Moment, PlayerEntry, Replay, Selection, StateSource};
 use rebattle_recorder::{Setup, Understudy};
 
+use crate::info::describe_player;
 use crate::{Error, Result, sources};
 
 /// An observer is told of a rerun as it goes, and can stop it.
@@ -13,7 +14,8 @@ pub trait RerunObserver {
     fn keep_going(&mut self) -> bool;
     /// Takes what the program wrote to its standard error.
     fn standard_error(&mut self, text: &str);
-    /// Learns that the program has been stopped before it saw what it answers on this tick. `SIGCONT` lets it go on.
+    /// Learns that the program has been stopped before it saw what it answers on this tick. Unless it is in pdb,
+    /// `SIGCONT` lets it go on.
     fn paused(&mut self, at: GameTick, process: i32);
 }
 
@@ -24,6 +26,15 @@ pub struct Pause {
     pub game: u32,
     /// It is stopped before it sees what it answers on this tick.
     pub moment: Moment,
+}
+
+/// These settings are for looking into the program as it runs.
+#[derive(Default)]
+pub struct Debugging {
+    /// The program is stopped here.
+    pub pause: Option<Pause>,
+    /// With this, a Python program stops in pdb: at the pause, at a breakpoint of its own, and where it crashes.
+    pub pdb: Option<Box<dyn Console>>,
 }
 
 /// This is the first tick on which a program answers otherwise than the recorded robot did.
@@ -76,7 +87,7 @@ pub fn rerun(
     robot: RobotId,
     program: Program,
     confinement: Confinement,
-    pause: Option<Pause>,
+    debugging: Debugging,
     observer: &mut dyn RerunObserver,
 ) -> Result<Rerun> {
     sources::need_commands(log)?;
@@ -90,19 +101,26 @@ pub fn rerun(
             ..Rerun::default()
         },
     };
+    if let Some(console) = debugging.pdb {
+        session.understudy.connect_pdb(console)?;
+    }
     let mut replay = Replay::new(log, Selection::default(), StateSource::Engine);
     let mut last = GameTick::default();
     while let Some(frame) = replay.next_frame()? {
         if !session.observer.keep_going() {
             break;
         }
-        if !follows_on(&frame, robot, last) {
+        if is_started_afresh(&frame, robot) {
+            session.end_process(last)?;
+        } else if !follows_on(&frame, robot, last) {
             return Err(explain_gap(log, replay.damage()));
         }
         last = frame.at();
-        session.pause_if_due(pause, &frame);
-        session.take_turn(last, Some(frame.batch(robot)))?;
-        if session.outcome.crash.is_some() || session.outcome.stuck_at.is_some() {
+        if !session.has_failed() {
+            session.pause_if_due(debugging.pause, &frame);
+            session.take_turn(last, Some(frame.batch(robot)))?;
+        }
+        if session.has_failed() {
             return Ok(session.outcome);
         }
         session.unanswered = frame
@@ -111,9 +129,7 @@ pub fn rerun(
             .messages(robot.index())
             .to_vec();
     }
-    // The last messages have no recorded answer, but a robot can still crash on them.
-    session.take_turn(last, None)?;
-    session.understudy.finish();
+    session.end_process(last)?;
 
     let outcome = session.outcome;
     let damage = replay.finish()?;
@@ -121,6 +137,31 @@ pub fn rerun(
         return Err(explain_gap(log, &damage));
     }
     Ok(outcome)
+}
+
+/// Says how a program is another than the one that played, if it is. `given` describes it as a log would.
+pub fn other_program(recorded: &PlayerEntry, given: &PlayerEntry) -> Option<String> {
+    let PlayerEntry::Program(given) = given else {
+        return None;
+    };
+    match recorded {
+        // `rebattle robot NAME` is the built-in robot itself.
+        PlayerEntry::BuiltIn { name } if given.arguments == ["robot", name] => None,
+        PlayerEntry::Program(recorded) if recorded.has_same_command(given) => {
+            let mut changed = recorded
+                .all_files()
+                .filter(|old| !given.all_files().any(|new| new == *old));
+            changed.next().map(|file| format!("{} has changed", file.name))
+        }
+        PlayerEntry::Program(recorded) => Some(format!("that was {}", recorded.command_line())),
+        _ => Some(format!("that was {}", describe_player(recorded))),
+    }
+}
+
+/// Whether a frame begins a block, for which the recorded robot was given a new process.
+fn is_started_afresh(frame: &Frame, robot: RobotId) -> bool {
+    let restarts = frame.chunk.log().header.restarts;
+    frame.tick == 0 && restarts.come_before(frame.chunk.game()) && frame.batch(robot).contains(&HostAct::Started.into())
 }
 
 /// Whether a program that has been fed up to `last` can be fed this frame without missing anything.
@@ -159,6 +200,20 @@ struct Session<'a> {
 }
 
 impl Session<'_> {
+    fn has_failed(&self) -> bool {
+        self.outcome.crash.is_some() || self.outcome.stuck_at.is_some()
+    }
+
+    /// Ends the program after this tick. The tick's messages have no recorded answer, but it can still crash on them.
+    fn end_process(&mut self, last: GameTick) -> Result<()> {
+        if last != GameTick::default() {
+            self.take_turn(last, None)?;
+        }
+        self.understudy.finish();
+        self.unanswered.clear();
+        Ok(())
+    }
+
     fn pause_if_due(&mut self, pause: Option<Pause>, frame: &Frame) {
         if let Some(pause) = pause
             && !self.outcome.has_paused
@@ -174,17 +229,17 @@ impl Session<'_> {
     /// Has the program answer the last tick's messages, and holds its answer against the recorded one, if there is one.
     fn take_turn(&mut self, at: GameTick, recorded: Option<&[Input]>) -> Result<()> {
         let mut keep_going = || self.observer.keep_going();
-        let answer = self
-            .understudy
-            .take_turn(&self.unanswered, recorded.unwrap_or_default(), &mut keep_going)?;
+        let answer =
+            self.understudy
+                .take_turn(&self.unanswered, at.game, recorded.unwrap_or_default(), &mut keep_going)?;
         for text in &answer.standard_error {
             self.observer.standard_error(text);
         }
-        if let Some(how) = exit_in(&answer.batch) {
-            let is_recorded = recorded.and_then(exit_in) == Some(how);
+        if let Some(how) = HostAct::exit_in(&answer.batch) {
+            let is_recorded = recorded.and_then(HostAct::exit_in) == Some(how);
             self.outcome.crash = Some(Crash {
                 at,
-                how: how.to_owned(),
+                how: how.to_string(),
                 is_recorded,
             });
         }
@@ -228,12 +283,4 @@ impl Session<'_> {
 fn own_deeds(batch: &[Input]) -> Vec<Input> {
     let is_own = |input: &&Input| matches!(input, Input::Command(_) | Input::Act(HostAct::Exited(_)));
     batch.iter().filter(is_own).cloned().collect()
-}
-
-/// Says how the robot's process ended, if it did in this batch.
-fn exit_in(batch: &[Input]) -> Option<&str> {
-    batch.iter().find_map(|input| match input {
-        Input::Act(HostAct::Exited(how)) => Some(&**how),
-        _ => None,
-    })
 }

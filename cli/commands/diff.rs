@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use rebattle_analyzer::chart::comparison_picture;
-use rebattle_analyzer::diff::diff;
+use rebattle_analyzer::diff::{diff, diff_game};
 use rebattle_analyzer::escape;
 use rebattle_analyzer::sources::open_one;
 
@@ -21,6 +21,9 @@ pub struct Diff {
     a: PathBuf,
     /// The other
     b: PathBuf,
+    /// Compare only this game [default: all, or the one that was taken over]
+    #[arg(long, value_name = "G")]
+    game: Option<u32>,
     /// Draw both sides' curves and the error, as SVG or PNG
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
@@ -34,7 +37,10 @@ impl Diff {
         let chart = claim_only_chart(self.plot.as_deref(), &[self.a.clone(), self.b.clone()])?;
         let log_a = open_one(&self.a, None)?;
         let log_b = open_one(&self.b, None)?;
-        let diff = diff(&log_a, &log_b)?;
+        let diff = match self.game {
+            Some(game) => diff_game(&log_a, &log_b, game)?,
+            None => diff(&log_a, &log_b)?,
+        };
 
         if self.json {
             escape::json(out, &diff.to_json())?;

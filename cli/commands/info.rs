@@ -23,6 +23,12 @@ const ROSTER: &[TableColumn] = &[
     TableColumn::plain("played by", "played_by"),
 ];
 
+const FILES: &[TableColumn] = &[
+    TableColumn::plain("label", "label"),
+    TableColumn::plain("file", "file"),
+    TableColumn::plain("hash", "hash"),
+];
+
 const GAME_SUMMARIES: &[TableColumn] = &[
     TableColumn::plain("game", "game"),
     TableColumn::plain("arena", "arena"),
@@ -75,6 +81,10 @@ fn write_for_people(log: &Log, out: &mut Out) -> Result<Status> {
         write_rules(log, out)?;
     }
     writeln!(out, "\n{}", table(ROSTER, &info::roster_rows(log)))?;
+    let files = info::file_rows(log);
+    if !files.is_empty() {
+        writeln!(out, "{}", table(FILES, &files))?;
+    }
     write_games(log, out)
 }
 
@@ -89,7 +99,7 @@ fn write_source(log: &Log, out: &mut Out) -> Result<()> {
         log.format_version,
         log.header.physics_version
     )?;
-    writeln!(out, "origin: {}", log.header.origin)?;
+    writeln!(out, "origin: {}", escape::line(&log.header.origin.to_string()))?;
     Ok(())
 }
 
@@ -98,6 +108,13 @@ fn write_settings(header: &Header, out: &mut Out) -> Result<()> {
     let clock = if header.realtime { "real time" } else { "lockstep" };
     let mode = if header.competition { ", competition mode" } else { "" };
     writeln!(out, "seed {}, {detail}, {clock}{mode}", header.seed)?;
+    if let Some(games) = header.restarts.block_length() {
+        writeln!(
+            out,
+            "programs were started afresh every {}",
+            counted(games.get().into(), "game")
+        )?;
+    }
     if let Some(tournament) = header.tournament {
         writeln!(
             out,

@@ -207,7 +207,7 @@ impl Layouts {
             None => vec![self.input_path().to_owned()],
         };
         inputs.extend(self.rules.rules.clone());
-        inputs.extend(robot.file().map(Path::to_owned));
+        inputs.extend(robot.files());
 
         let mut outputs = outputs_reading(inputs)?;
         let starts = match &self.output {

@@ -3,17 +3,22 @@
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use rebattle_analyzer::rerun::{Crash, OtherAnswer, Pause, Rerun as RerunOutcome, RerunObserver, rerun};
+use rebattle_analyzer::rerun::{
+    Crash, Debugging, OtherAnswer, Pause, Rerun as RerunOutcome, RerunObserver, other_program, rerun,
+};
 use rebattle_analyzer::words::counted;
 use rebattle_analyzer::{escape, sources};
 use rebattle_engine::Input;
 use rebattle_host::Program;
 use rebattle_log::{GameTick, Log, Moment, PlayerEntry, RobotEntry, Selection};
-use rebattle_recorder::Entrant;
+use rebattle_recorder::{Entrant, describe_player};
 
 use super::Out;
 use crate::confinement::ConfinementArguments;
+use crate::console::TerminalConsole;
 use crate::error::Result;
 use crate::hints;
 use crate::signals::Interrupt;
@@ -35,6 +40,9 @@ pub struct Rerun {
     /// The game to pause in, if the log has several
     #[arg(long, value_name = "G", requires = "pause_at")]
     game: Option<u32>,
+    /// Step a Python program in pdb on this terminal: at --pause-at, at breakpoint(), and where it crashes
+    #[arg(long)]
+    pdb: bool,
     #[command(flatten)]
     confinement: ConfinementArguments,
     /// The program and its arguments
@@ -48,16 +56,26 @@ impl Rerun {
         let interrupt = Interrupt::catch()?;
         let robot = sources::find_robot(&log.header, &self.robot)?;
         let pause = self.pause(&log)?;
-        let mut observer = TerminalObserver { interrupt: &interrupt };
+        let mut observer = TerminalObserver {
+            interrupt: &interrupt,
+            is_in_pdb: self.pdb,
+            has_left_pdb: Arc::default(),
+        };
+        let mut debugging = Debugging { pause, pdb: None };
+        if self.pdb {
+            let console = TerminalConsole::new(interrupt.flag(), observer.has_left_pdb.clone());
+            debugging.pdb = Some(Box::new(console));
+        }
         let entry = &log.header.robots[robot.index()];
         let program = self.program(entry)?;
         let is_trusted = program.is_trusted;
+        note_other_program(entry, &program);
         let outcome = rerun(
             &log,
             robot,
             program,
             self.confinement.confinement(),
-            pause,
+            debugging,
             &mut observer,
         )?;
 
@@ -76,8 +94,18 @@ impl Rerun {
                 "  the recorded robot was not confined; if you trust this program, add --trust all"
             )?;
         }
-        if pause.is_some() && !outcome.has_paused {
-            warn("the moment to pause at was never reached");
+        if !self.pdb && shows_pdb_prompt(&outcome) {
+            writeln!(
+                out,
+                "  pdb is reading the game's messages; add --pdb to give it this terminal"
+            )?;
+        }
+        if pause.is_some() && !outcome.has_paused && observer.keep_going() {
+            warn(if self.pdb {
+                "the moment to pause at was never reached, or not by a Python program that reads PYTHONPATH"
+            } else {
+                "the moment to pause at was never reached"
+            });
         }
         Ok(status.max(interrupt.status()))
     }
@@ -106,22 +134,45 @@ impl Rerun {
     }
 }
 
-/// Whether a robot was trusted, or may have been a program of a release that confined none.
-fn was_unconfined(robot: &RobotEntry) -> bool {
-    matches!(
-        robot.player,
-        None | Some(PlayerEntry::Program { is_confined: false, .. })
-    )
+/// Says so if the program is not the one that the log describes. One that can't be run is left for the host to report.
+fn note_other_program(robot: &RobotEntry, program: &Program) {
+    if let Some(recorded) = &robot.player
+        && let Ok(given) = describe_player(&Entrant::of_program(program.clone()))
+        && let Some(difference) = other_program(recorded, &given)
+    {
+        say(&format!(
+            "note: this is not the program that played: {}",
+            escape::line(&difference)
+        ));
+    }
 }
 
-/// This observer passes on what it is told to standard error, and stops the rerun at a signal.
+/// Whether a robot was trusted, or may have been a program of a release that confined none.
+fn was_unconfined(robot: &RobotEntry) -> bool {
+    match &robot.player {
+        Some(PlayerEntry::Program(program)) => !program.is_confined,
+        Some(_) => false,
+        None => true,
+    }
+}
+
+/// Whether pdb wrote to the program's standard output, where only commands belong.
+fn shows_pdb_prompt(outcome: &RerunOutcome) -> bool {
+    let difference = outcome.difference.as_ref();
+    difference.is_some_and(|difference| describe_batch(&difference.new).contains("(Pdb)"))
+}
+
+/// This observer passes on what it is told to standard error, and stops the rerun at a signal or when the user
+/// leaves pdb.
 struct TerminalObserver<'a> {
     interrupt: &'a Interrupt,
+    is_in_pdb: bool,
+    has_left_pdb: Arc<AtomicBool>,
 }
 
 impl RerunObserver for TerminalObserver<'_> {
     fn keep_going(&mut self) -> bool {
-        self.interrupt.keep_going()
+        self.interrupt.keep_going() && !self.has_left_pdb.load(Ordering::Relaxed)
     }
 
     fn standard_error(&mut self, text: &str) {
@@ -130,9 +181,16 @@ impl RerunObserver for TerminalObserver<'_> {
 
     fn paused(&mut self, at: GameTick, process: i32) {
         let GameTick { game, tick } = at;
+        if self.is_in_pdb {
+            say(&format!("paused before game {game}, tick {tick}"));
+            return;
+        }
+        // A process that gdb finds stopped stays so, unless it is told to go on while gdb holds it.
+        let resume = format!("kill -s CONT -- -{process}");
         say(&format!(
             "paused before game {game}, tick {tick}: process {process}\n\
-             attach with `gdb -p {process}`; go on with `kill -CONT -- -{process}`"
+             attach with `gdb -p {process} -ex 'handle SIGSTOP SIGCONT nostop noprint' -ex 'shell {resume}'`\n\
+             or go on with `{resume}`"
         ));
     }
 }

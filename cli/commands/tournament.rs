@@ -133,7 +133,7 @@ impl Tournament {
         let sequences = count_or_else(self.sequences, file.sequences);
         let tournament = rebattle_recorder::Tournament::new(setup, file.entrants, per_sequence, sequences)?;
 
-        inputs.extend(tournament.files().map(Path::to_owned));
+        inputs.extend(tournament.files());
         inputs.extend(self.play.rules.rules.clone());
         inputs.extend(self.tournament_file().map(Path::to_owned));
         let outputs = outputs_reading(inputs)?;

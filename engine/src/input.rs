@@ -20,6 +20,16 @@ pub enum HostAct {
     Late,
 }
 
+impl HostAct {
+    /// Says how a robot's process ended, if it did in this batch.
+    pub fn exit_in(batch: &[Input]) -> Option<&Text> {
+        batch.iter().find_map(|input| match input {
+            Input::Act(HostAct::Exited(how)) => Some(how),
+            _ => None,
+        })
+    }
+}
+
 /// An input is one entry in a robot's batch for a tick. A batch keeps commands and acts in the order in which they
 /// happened.
 #[derive(Clone, Debug, PartialEq)]

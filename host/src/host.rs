@@ -4,11 +4,12 @@ use std::time::{Duration, Instant};
 
 use rebattle_engine::math::min;
 use rebattle_engine::{Command, HostAct, Input, Message, RobotId, Rules, limits};
-use rebattle_robots::{Note, NoteKind, Robot};
+use rebattle_robots::{MakeRobot, Note, NoteKind, Robot};
 
 use crate::answers::{Answers, Exit};
 use crate::error::HostError;
 use crate::hosting::{Clock, Hosting, Player};
+use crate::pdb::Console;
 use crate::process::TurnLimits;
 use crate::program_player::{ProgramPlayer, Terms};
 use crate::programs::Programs;
@@ -21,6 +22,8 @@ const MICROS_PER_SECOND: f64 = 1e6;
 pub struct Greeting {
     /// This is the robot to start.
     pub robot: RobotId,
+    /// All its randomness comes from this seed.
+    pub seed: u64,
     /// These messages wait for it.
     pub messages: Vec<Message>,
 }
@@ -45,6 +48,8 @@ pub struct Host {
     rules: Rules,
     clock: Clock,
     /// This has an entry for each robot, which is `None` unless Rust code in this process plays it.
+    makers: Vec<Option<MakeRobot>>,
+    /// These are the robots that the makers have made.
     rust_robots: Vec<Option<Box<dyn Robot + Send>>>,
     programs: Programs,
     answers: Answers,
@@ -56,22 +61,20 @@ pub struct Host {
 }
 
 impl Host {
-    /// Makes a host of players, each with its seed. No process is started yet.
-    pub fn new<'a>(players: impl IntoIterator<Item = (&'a Player, u64)>, rules: &Rules, mut hosting: Hosting) -> Host {
-        let mut rust_robots = Vec::new();
+    /// Makes a host of players. None is started yet.
+    pub fn new(players: &[Player], rules: &Rules, mut hosting: Hosting) -> Host {
+        let mut makers = vec![None; players.len()];
         let mut program_players = Vec::new();
-        for (index, (player, seed)) in players.into_iter().enumerate() {
+        for (index, player) in players.iter().enumerate() {
             match player {
-                Player::Rust(make_robot) => rust_robots.push(Some(make_robot(seed))),
-                Player::External => rust_robots.push(None),
+                Player::Rust(make_robot) => makers[index] = Some(make_robot.clone()),
+                Player::External => {}
                 Player::Program(program) => {
-                    program_players.push(ProgramPlayer::new(RobotId::at(index), program.clone(), seed));
-                    rust_robots.push(None);
+                    program_players.push(ProgramPlayer::new(RobotId::at(index), program.clone()));
                     hosting.confinement.hidden.extend(program.belongings());
                 }
             }
         }
-        let answers = Answers::new(rust_robots.len());
         let limits = TurnLimits {
             tick: Duration::from_micros(rules.tick_micros().into()),
             startup: Duration::from_secs_f64(rules.startup_time),
@@ -81,9 +84,10 @@ impl Host {
         Host {
             rules: rules.clone(),
             clock: hosting.clock,
-            rust_robots,
+            makers,
+            rust_robots: players.iter().map(|_| None).collect(),
             programs: Programs::new(program_players, Terms { hosting, limits }),
-            answers,
+            answers: Answers::new(players.len()),
             commands: Vec::new(),
             last_tick: Instant::now(),
             tick_micros: rules.tick_micros(),
@@ -94,13 +98,22 @@ impl Host {
     pub fn start(&mut self, greetings: &[Greeting], keep_going: &mut dyn FnMut() -> bool) -> Result<(), HostError> {
         for greeting in greetings {
             self.answers.add_act(greeting.robot, HostAct::Started);
+            self.make_rust_robot(greeting.robot, greeting.seed);
             for message in &greeting.messages {
                 self.tell(greeting.robot, message);
             }
         }
-        let is_greeted = |robot| greetings.iter().any(|greeting| greeting.robot == robot);
-        self.programs.start(is_greeted)?;
+        for greeting in greetings {
+            self.programs.start(greeting.robot, greeting.seed)?;
+        }
         self.programs.wait_for_turns_to_end(&mut self.answers, keep_going)
+    }
+
+    /// Makes a Rust robot afresh, with no greeting and no trace in its batch. Any other player is left as it is.
+    pub fn make_rust_robot(&mut self, robot: RobotId, seed: u64) {
+        if let Some(make_robot) = &self.makers[robot.index()] {
+            self.rust_robots[robot.index()] = Some(make_robot(seed));
+        }
     }
 
     /// Readies the host for a new game.
@@ -128,6 +141,11 @@ impl Host {
     /// Adds to a robot's batch for the next tick.
     pub fn add_input(&mut self, robot: RobotId, input: Input) {
         self.answers.batch_mut(robot).push(input);
+    }
+
+    /// Replaces a robot's batch for the next tick.
+    pub fn replace_batch(&mut self, robot: RobotId, batch: Vec<Input>) {
+        *self.answers.batch_mut(robot) = batch;
     }
 
     /// Forgets the commands that the last tick has used.
@@ -199,23 +217,34 @@ impl Host {
         Some(self.programs.player_mut(robot)?.process()?.id())
     }
 
-    /// Stops a robot's processes until someone sends them `SIGCONT`, and from then on lets every turn take as long as
-    /// it likes, as it may under a debugger. Returns whether the robot has a process.
+    /// Lets the user talk to pdb in a Python robot that has yet to be started. Every turn may then take as long as it
+    /// likes.
+    pub fn connect_pdb(&mut self, robot: RobotId, console: Box<dyn Console>) -> Result<(), HostError> {
+        if let Some(player) = self.programs.player_mut(robot) {
+            player.connect_pdb(console).map_err(HostError::Shortage)?;
+            self.programs.terms.limits.unlimited = true;
+        }
+        Ok(())
+    }
+
+    /// Stops a robot in pdb if that is connected, and otherwise until someone sends its processes `SIGCONT`. From then
+    /// on every turn may take as long as it likes. Returns whether the robot has a process that could be stopped so.
     pub fn pause(&mut self, robot: RobotId) -> bool {
-        let process = self.programs.player_mut(robot).and_then(ProgramPlayer::process_mut);
-        let is_paused = process.is_some_and(|process| process.pause().is_ok());
+        let is_paused = self.programs.player_mut(robot).is_some_and(ProgramPlayer::pause);
         self.programs.terms.limits.unlimited |= is_paused;
         is_paused
     }
 
-    /// Sends `ExitRobot`, allows a short grace, and kills what is left.
-    pub fn finish(mut self) -> LastWords {
+    /// Sends `ExitRobot`, allows a short grace, and kills what is left. Robots may be started again afterwards.
+    pub fn finish(&mut self) -> LastWords {
         self.give_rust_robots_turns(|_| &[Message::ExitRobot]);
         self.programs.ask_to_exit(&mut self.answers);
-        LastWords {
+        let last_words = LastWords {
             farewells: farewells(&self.answers.batches),
-            remarks: self.answers.remarks,
-        }
+            remarks: std::mem::take(&mut self.answers.remarks),
+        };
+        self.clear_batches();
+        last_words
     }
 
     /// Gives a turn to each Rust robot that has messages.

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
-use crate::paths::{is_shared_folder, resolve_folders};
+use crate::paths::{is_executable, is_shared_folder, resolve_folders};
+use crate::redaction::Redaction;
 
 /// A program is an executable that plays a robot, with its arguments.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +18,8 @@ pub struct Program {
     pub arguments: Vec<OsString>,
     /// A trusted program runs with the user's rights and environment, on the real clock.
     pub is_trusted: bool,
+    /// Through this folder, pdb talks to the user.
+    pub(crate) pdb_folder: Option<PathBuf>,
 }
 
 impl Program {
@@ -26,7 +29,34 @@ impl Program {
             path: path.into(),
             arguments,
             is_trusted: false,
+            pdb_folder: None,
         }
+    }
+
+    /// Returns the executable's path, unless it is to be found on `PATH` and is not there.
+    pub fn executable(&self) -> Option<PathBuf> {
+        if self.path.parent() != Some(Path::new("")) {
+            return Some(self.path.clone());
+        }
+        let folders = env::var_os("PATH")?;
+        let mut candidates = env::split_paths(&folders).map(|folder| folder.join(&self.path));
+        candidates.find(|candidate| is_executable(candidate))
+    }
+
+    /// Lists the plain files that its arguments name.
+    pub fn named_files(&self) -> Vec<PathBuf> {
+        let mut paths = self.named_paths();
+        paths.retain(|path| path.is_file());
+        paths
+    }
+
+    /// Returns its arguments as a log may hold them, which is without the user's folders.
+    pub fn redacted_arguments(&self) -> Vec<String> {
+        let named_paths = self.named_paths();
+        let folders = named_paths.iter().filter_map(|path| path.parent()).map(Path::to_owned);
+        let redaction = Redaction::new(folders);
+        let texts = self.arguments.iter().map(|argument| argument.to_string_lossy());
+        texts.map(|text| redaction.apply(&text)).collect()
     }
 
     /// Lists the resolved paths that are this robot's: its file, its folder, and what its arguments name.
@@ -52,9 +82,9 @@ impl Program {
     }
 
     /// Returns the file that is the robot: the executable or, if that is an interpreter, the script.
-    fn main_file(&self) -> Option<PathBuf> {
+    pub fn main_file(&self) -> Option<PathBuf> {
         let folder = self.path.parent().unwrap_or(Path::new(""));
-        let script = self.named_paths().into_iter().find(|path| path.is_file());
+        let script = self.named_files().into_iter().next();
         let is_interpreter = folder.as_os_str().is_empty() || (folder.ends_with("bin") && script.is_some());
         if is_interpreter {
             script

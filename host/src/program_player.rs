@@ -1,5 +1,6 @@
 //! This module follows one robot program through a whole sequence, in which it may have several processes.
 
+use std::io;
 use std::time::Instant;
 
 use rebattle_engine::random::derive_seed;
@@ -12,6 +13,7 @@ use crate::answers::{Answers, Exit};
 use crate::error::{HostError, StartFailure};
 use crate::habits::Habits;
 use crate::hosting::Hosting;
+use crate::pdb::{Console, PAUSE_SIGNAL, PdbLink};
 use crate::post_mortem::PostMortem;
 use crate::process::{Ending, ErrorOutput, PipeMode, Process, Seeds, Step, TurnKind, TurnLimits};
 use crate::program::Program;
@@ -31,9 +33,8 @@ pub(crate) struct Terms {
 pub(crate) struct ProgramPlayer {
     robot: RobotId,
     program: Program,
+    /// This is the seed of its latest start.
     seed: u64,
-    /// Each start gets other random numbers, or a robot that crashed by chance would do so in every game.
-    starts: u64,
     pipe_mode: PipeMode,
     process: Option<Process>,
     /// This is the turn that the robot is in, if it is in one.
@@ -49,15 +50,15 @@ pub(crate) struct ProgramPlayer {
     /// This is the game time at which the allowance is next checked. It is also checked after a late turn.
     next_allowance_check: f64,
     was_late: bool,
+    pdb: Option<PdbLink>,
 }
 
 impl ProgramPlayer {
-    pub fn new(robot: RobotId, program: Program, seed: u64) -> ProgramPlayer {
+    pub fn new(robot: RobotId, program: Program) -> ProgramPlayer {
         ProgramPlayer {
             robot,
             program,
-            seed,
-            starts: 0,
+            seed: 0,
             pipe_mode: PipeMode::NonBlocking,
             process: None,
             turn: None,
@@ -69,6 +70,7 @@ impl ProgramPlayer {
             allowance: Allowance::default(),
             next_allowance_check: 0.0,
             was_late: false,
+            pdb: None,
         }
     }
 
@@ -94,9 +96,26 @@ impl ProgramPlayer {
     }
 
     /// Starts a process, and greets it with what is queued.
-    pub fn start(&mut self, terms: &Terms) -> Result<(), HostError> {
-        self.starts += 1;
+    pub fn start(&mut self, seed: u64, terms: &Terms) -> Result<(), HostError> {
+        self.seed = seed;
         self.start_process(terms)
+    }
+
+    /// Connects pdb to a console, in the processes that are started from now on.
+    pub fn connect_pdb(&mut self, console: Box<dyn Console>) -> io::Result<()> {
+        let link = PdbLink::new(console)?;
+        self.program.pdb_folder = Some(link.folder()?);
+        self.pdb = Some(link);
+        Ok(())
+    }
+
+    /// Stops the robot in pdb if that is connected, and otherwise for a debugger to attach. Returns whether it could.
+    pub fn pause(&mut self) -> bool {
+        match &mut self.process {
+            Some(process) if self.pdb.is_some() => process.send_harmless_signal(PAUSE_SIGNAL),
+            Some(process) => process.pause().is_ok(),
+            None => false,
+        }
     }
 
     /// Kills the robot's process, if it has one.
@@ -135,6 +154,15 @@ impl ProgramPlayer {
                 return Ok(Step::Ended(Ending::Exited));
             };
             let step = process.step(now, &terms.limits).map_err(HostError::Shortage)?;
+            // A robot that waits for the user's command only looks as if it had finished.
+            if let Some(pdb) = &mut self.pdb
+                && pdb.attend().map_err(HostError::Shortage)?
+            {
+                if let Some(supervision) = process.supervision() {
+                    supervision.notice_change();
+                }
+                continue;
+            }
             if let Some(file) = process
                 .supervision()
                 .and_then(|supervision| supervision.foreign_program())
@@ -222,7 +250,7 @@ impl ProgramPlayer {
         self.habits = Habits::default();
         let seeds = Seeds {
             told: self.seed,
-            entropy: derive_seed(self.seed, &[self.starts]),
+            entropy: derive_seed(self.seed, &[1]),
         };
         let process = Process::start(
             &self.program,

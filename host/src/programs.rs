@@ -62,14 +62,12 @@ impl Programs {
             .map(ProgramPlayer::robot)
     }
 
-    /// Starts a process for each robot that is chosen.
-    pub fn start(&mut self, is_chosen: impl Fn(RobotId) -> bool) -> Result<(), HostError> {
-        for player in &mut self.players {
-            if is_chosen(player.robot()) {
-                player.start(&self.terms)?;
-            }
+    /// Starts a process for a robot, if a program plays it.
+    pub fn start(&mut self, robot: RobotId, seed: u64) -> Result<(), HostError> {
+        match self.players.iter_mut().find(|player| player.robot() == robot) {
+            Some(player) => player.start(seed, &self.terms),
+            None => Ok(()),
         }
-        Ok(())
     }
 
     pub fn begin_game(&mut self) {
@@ -165,12 +163,17 @@ impl Programs {
         Ok(())
     }
 
-    /// Sends `ExitRobot`, gives the robots a short while to obey, and adds their last commands to the batches.
+    /// Sends `ExitRobot`, gives the robots a short while to obey, adds their last commands to the batches, and kills
+    /// what is left.
     pub fn ask_to_exit(&mut self, answers: &mut Answers) {
-        self.terms.limits.unlimited = false;
+        let was_unlimited = std::mem::take(&mut self.terms.limits.unlimited);
         self.begin_turns(|_| &[Message::ExitRobot]);
         // They are about to be killed in any case.
         _ = self.wait_for_turns_to_end(answers, &mut || true);
+        for player in &mut self.players {
+            player.stop();
+        }
+        self.terms.limits.unlimited = was_unlimited;
     }
 
     /// Readies the calling thread for short waits. The host may have been on another thread when it last waited.

@@ -1,4 +1,4 @@
-//! This module cuts folders out of a robot's standard error, because a log is to hold no path.
+//! This module cuts folders out of a robot's standard error and arguments, because a log is to hold no path.
 
 use std::path::{Path, PathBuf};
 

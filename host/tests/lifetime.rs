@@ -29,9 +29,10 @@ const ROBOT_ID_PREFIX: &str = "robot process: ";
 
 fn start_host() -> Host {
     let program = Program::new("sh", vec!["-c".into(), ROBOT_SCRIPT.into()]);
-    let mut host = Host::new([(&Player::Program(program), 1)], &Rules::default(), Hosting::default());
+    let mut host = Host::new(&[Player::Program(program)], &Rules::default(), Hosting::default());
     let greeting = Greeting {
         robot: RobotId::at(0),
+        seed: 1,
         messages: vec![Message::Initialize { first: true }],
     };
     host.start(&[greeting], &mut || true).unwrap();

@@ -1,5 +1,6 @@
 //! Walking through a log's records, and round any damage, to give its intact chunks.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use crate::damage::DamageTracker;
@@ -18,10 +19,18 @@ pub struct Chunks<'a> {
     offset: u64,
     /// This chunk has been read but not given out. If it is provisional, the next record may replace it.
     held: Option<Chunk<'a>>,
+    /// These early records have been passed, and no chunk has yet taken their place. The key is where each starts.
+    early: BTreeMap<GameTick, EarlyRecord>,
     /// The payloads that failed their checksums have this many bytes in all.
     bad_payload_bytes: u64,
     is_done: bool,
     tracker: DamageTracker,
+}
+
+/// This is an intact record of a chunk that was saved ahead of its place.
+struct EarlyRecord {
+    head: Head,
+    payload_offset: u64,
 }
 
 /// This says what an intact head turns out to be.
@@ -44,6 +53,7 @@ impl<'a> Chunks<'a> {
             log,
             offset: log.body_offset,
             held: None,
+            early: BTreeMap::new(),
             bad_payload_bytes: 0,
             is_done: false,
             tracker: DamageTracker::new(&log.header),
@@ -80,6 +90,10 @@ impl<'a> Chunks<'a> {
     /// Returns the next wanted chunk that no later record replaces.
     fn next_chunk(&mut self) -> Result<Option<Chunk<'a>>> {
         while let Some(head) = self.find_head()? {
+            if head.kind == RecordKind::Early {
+                self.pass_early_record(head)?;
+                continue;
+            }
             if self.held.as_ref().is_some_and(|held| !held.is_replaced_by(&head)) {
                 break;
             }
@@ -106,11 +120,46 @@ impl<'a> Chunks<'a> {
                 }
             }
         }
-        match &self.held {
-            Some(chunk) => self.tracker.note_chunk(&chunk.head),
-            None => self.tracker.note_lost_end(),
+        let Some(chunk) = self.held.take() else {
+            return self.next_early_chunk();
+        };
+        self.tracker.note_chunk(&chunk.head);
+        Ok(Some(chunk))
+    }
+
+    /// Moves past the early record at the offset, and remembers it in case the log breaks off before its place.
+    fn pass_early_record(&mut self, head: Head) -> Result<()> {
+        while let Some(first) = self.early.first_entry()
+            && !self.tracker.is_in_order(&first.get().head)
+        {
+            first.remove();
         }
-        Ok(self.held.take())
+        let payload_offset = self.offset + HEAD_BYTES as u64;
+        if self.take_payload(&head)?.is_some() {
+            self.early.insert(head.start(), EarlyRecord { head, payload_offset });
+        }
+        Ok(())
+    }
+
+    /// Returns the next wanted chunk of those that were saved early, once the log has broken off.
+    fn next_early_chunk(&mut self) -> Result<Option<Chunk<'a>>> {
+        while let Some((_, EarlyRecord { head, payload_offset })) = self.early.pop_first() {
+            let relevance = self.relevance(&head);
+            if matches!(relevance, Relevance::Misplaced) {
+                continue;
+            }
+            self.tracker.note_chunk(&head);
+            match relevance {
+                Relevance::Wanted => {
+                    let payload = self.log.read(payload_offset, head.length as usize)?;
+                    return Ok(Some(Chunk::new(self.log, head, payload)?));
+                }
+                Relevance::TooLate => return Ok(None),
+                _ => {}
+            }
+        }
+        self.tracker.note_lost_end();
+        Ok(None)
     }
 
     fn relevance(&self, head: &Head) -> Relevance {
@@ -118,7 +167,7 @@ impl<'a> Chunks<'a> {
         match head.kind {
             RecordKind::Header => Relevance::Misplaced,
             RecordKind::End => Relevance::End,
-            RecordKind::Chunk | RecordKind::Provisional => {
+            RecordKind::Chunk | RecordKind::Provisional | RecordKind::Early => {
                 if !self.tracker.is_in_order(head) {
                     Relevance::Misplaced
                 } else if head.start() > *wanted.end() {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use crate::GameTick;
-use crate::format::{Closing, Head, Header};
+use crate::format::{Closing, Head, Header, Restarts};
 
 /// This many losses are named one by one.
 const NAMED_LOSSES: usize = 100;
@@ -136,6 +136,7 @@ pub(crate) struct DamageTracker {
     expected: LogPoint,
     /// This is the last game that the header announces.
     last_game: u32,
+    restarts: Restarts,
 }
 
 impl DamageTracker {
@@ -150,6 +151,7 @@ impl DamageTracker {
             wanted: GameTick::default()..=last_possible,
             expected: LogPoint::opening_of(header.first_game),
             last_game: header.last_game,
+            restarts: header.restarts,
         }
     }
 
@@ -183,6 +185,9 @@ impl DamageTracker {
             self.note_lost_end();
             return;
         }
+        if closing == Closing::Stopped && self.damage.bad_bytes == 0 {
+            self.forget_unplayed_games();
+        }
         if self.expected.game <= end.game {
             self.note_gap_until(LogPoint::before(end));
             self.expected = LogPoint::opening_of(end.game + 1);
@@ -190,6 +195,15 @@ impl DamageTracker {
         if closing == Closing::Complete && self.expected.game <= self.last_game {
             self.note_gap_until(LogPoint::opening_of(self.last_game + 1));
         }
+    }
+
+    /// Blocks are played side by side, so a stop can leave the end of any block unplayed. Nothing is lost there.
+    fn forget_unplayed_games(&mut self) {
+        let restarts = self.restarts;
+        self.damage.losses.retain(|loss| match *loss {
+            LostPart::ToEndOfGame { last_game, .. } => !restarts.come_before(last_game + 1),
+            _ => true,
+        });
     }
 
     /// Notes that the recording breaks off after the last chunk.

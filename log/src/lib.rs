@@ -63,9 +63,10 @@ pub use dealer::{Dealer, DealtGame};
 pub use error::{Error, Result};
 pub use fingerprint::Fingerprint;
 pub use format::{
-    ArenaEntry, Closing, DecodeError, EncodeError, EventList, FORMAT_VERSION, FieldEntry, FormatError, GameLabel,
-    Header, HeaderError, HeaderNumber, Inputs, LoggedEvent, LoggedNote, Origin, PlayerEntry, Provenance, RecordError,
-    RobotEntry, RuleEntry, SectionNumber, TournamentEntry, limits, resembles_a_log,
+    ArenaEntry, Branch, Closing, DecodeError, EncodeError, EventList, FORMAT_VERSION, FieldEntry, FormatError,
+    GameLabel, Header, HeaderError, HeaderNumber, Inputs, LoggedEvent, LoggedNote, NamedFile, Origin, PlayerEntry,
+    ProgramEntry, Provenance, RecordError, Restarts, RobotEntry, RuleEntry, SectionNumber, TournamentEntry, limits,
+    resembles_a_log,
 };
 pub use game_tick::GameTick;
 pub use reader::Log;

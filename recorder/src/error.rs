@@ -8,7 +8,7 @@ use rebattle_engine::{NoRoom, RobotId, RuleError, StateError};
 use rebattle_host::HostError;
 use rebattle_log::Damage;
 
-use crate::files::{AmbiguousName, NameError, ScenarioError, TournamentFileError};
+use crate::files::{AmbiguousName, NameError, RECORDED, ScenarioError, TournamentFileError};
 use crate::limits;
 use crate::tournament::TournamentDifference;
 
@@ -102,6 +102,36 @@ pub enum Error {
     /// A scenario's arena is at fault.
     #[error("{}: {cause}", path.display())]
     InScenario { path: PathBuf, cause: Box<Error> },
+    /// A scenario's start is to be played under rules that leave a robot no room there.
+    #[error(
+        "{}: under these rules, robot {robot} would start outside the arena, in a wall or in another robot",
+        log.display()
+    )]
+    NoRoomAtScenarioStart { log: PathBuf, robot: RobotId },
+    /// The robot that keeps recorded commands was entered for fresh games.
+    #[error("the robot {RECORDED} can only play in a game that is taken over")]
+    NothingRecorded,
+    /// A game was to be taken over at a moment that the log lacks.
+    #[error("{}: game {game} can be taken over from tick {first} to tick {last}", log.display())]
+    NoSuchBranch {
+        log: PathBuf,
+        game: u32,
+        first: u32,
+        last: u32,
+    },
+    /// A game was to be taken over by more or fewer robots than it has.
+    #[error("{}: its {} seats ({}) need a robot each, and there are {robots}", log.display(), labels.len(), labels.join(", "))]
+    OtherSeats {
+        log: PathBuf,
+        labels: Vec<String>,
+        robots: usize,
+    },
+    /// A game was to be taken over under other rules than its own.
+    #[error("{}: the rule {key} can't change in a game that is taken over", log.display())]
+    RuleOfRecordedGame { log: PathBuf, key: &'static str },
+    /// A thread could not be started.
+    #[error("can't start a thread: {0}")]
+    NoThread(io::Error),
     /// A live game was not given one seat for each robot.
     #[error("{seats} seats for {robots} robots")]
     SeatCount { seats: usize, robots: usize },

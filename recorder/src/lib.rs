@@ -10,6 +10,7 @@
 //! - A [`Sequence`] plays a series of games between the same robots into one log. The robots are [`Entrant`]s, and all
 //!   else is a [`Setup`]: the rules, the seed, and the arenas, each of which is a [`Venue`].
 //! - A [`Rematch`] takes that setup from a log, so that any robots can play its games afresh.
+//! - A [`Takeover`] has live robots play on from some tick of a recorded game.
 //! - A [`Tournament`] plays many sequences in parallel into a folder, and can be taken up again after an interruption.
 //! - A [`Scenario`] plays one game that is written down, and so needs no robots.
 //!
@@ -57,7 +58,7 @@ pub use live::{Answer, Incident, IncidentKind, LiveGame, Played, Script, ScriptL
 pub use output::{Destination, FileFormat, Output, Outputs, Replace, is_text_log};
 pub use rebattle_log::Log;
 pub use scenario::{Scenario, ScriptedInput};
-pub use sequence::{Rematch, Sequence, Setup};
+pub use sequence::{Rematch, Sequence, Setup, Takeover, describe_player, take_seats};
 pub use tournament::{
     Schedule, SequenceProgress, Shard, Tournament, TournamentDifference, TournamentIncident, TournamentSetting,
 };

@@ -10,3 +10,5 @@ pub const TOML_TOKENS: usize = 2_000_000;
 pub(crate) const ENTRANTS: usize = 10_000;
 /// A robot's label may have this many characters.
 pub(crate) const LABEL_CHARACTERS: usize = 100;
+/// A robot's command line may have this many bytes.
+pub(crate) const COMMAND_LINE_BYTES: usize = 4096;

@@ -15,7 +15,7 @@ fn three_games() -> Vec<u8> {
     let venue = Venue::find("ring", &[], &rules, &StartsChoice::default()).unwrap();
     let mut setup = Setup::new(vec![venue], rules, 3);
     setup.games = 3;
-    let entrants = ["forager", "idle", "idle"].map(|name| Entrant::find(name, &[]).unwrap());
+    let entrants = ["forager", "idle", "idle", "idle", "idle", "idle"].map(|name| Entrant::find(name, &[]).unwrap());
     let sequence = Sequence::new(&setup, &entrants);
     sequence.play(Output::memory(), &mut || true).unwrap().bytes
 }

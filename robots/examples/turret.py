@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""A robot that stands still, sweeps its cannon round, and keeps it on whatever robot it finds."""
+"""A robot that stands still, sweeps its cannon round, and keeps it on whatever robot it finds.
+
+Its two optional arguments are the energy of each shot, and how fast the cannon turns.
+"""
 
 import sys
 
@@ -7,10 +10,10 @@ ROBOT, SHOT = 0, 1  # What the radar can see; walls, cookies and mines are 2, 3 
 CANNON_AND_RADAR = 6
 
 
-def main() -> None:
+def main(power: float = 3.0, speed: float = 1.0) -> None:
     print("RobotOption 3 0")  # Reading is to wait for input.
     print("RobotOption 2 -100", flush=True)  # It says itself when a turn is over.
-    speed, on_target = 1.0, False
+    on_target = False
     for line in sys.stdin:
         match line.split():
             case ["Initialize", "1"]:
@@ -19,7 +22,7 @@ def main() -> None:
             case ["GameStarts"]:
                 print("Rotate", CANNON_AND_RADAR, speed)
             case ["Radar", _distance, seen, _angle] if int(seen) == ROBOT:
-                print("Shoot 3")
+                print("Shoot", power)
                 on_target = True
             case ["Radar", _distance, seen, _angle] if on_target and int(seen) != SHOT:
                 # The radar has just slipped off the target, so turn back.
@@ -33,4 +36,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(float, sys.argv[1:]))

@@ -7,7 +7,7 @@ use rebattle_engine::{Command, Message};
 use crate::protocol::{ASK_TO_END_TURNS, END_OF_TURN, command_lines, parse_message};
 use crate::robot::Robot;
 
-/// This environment variable holds a robot program's seed.
+/// This environment variable holds a robot program's seed, for the first game that its process plays.
 pub const SEED_VARIABLE: &str = "REBATTLE_SEED";
 
 /// Plays a robot on standard input and output, for Rebattle or RealTimeBattle, until it is told to exit.
@@ -19,11 +19,13 @@ pub fn serve(make: impl FnOnce(u64) -> Box<dyn Robot>) -> io::Result<()> {
     let mut input = BufReader::new(io::stdin());
     let mut line = Vec::new();
     let mut commands = vec![ASK_TO_END_TURNS];
+    let mut are_turns_marked = false;
     while input.read_until(b'\n', &mut line)? > 0 {
         if line.trim_ascii() == END_OF_TURN.as_bytes() {
             let answer = command_lines(&commands) + END_OF_TURN + "\n";
             io::stdout().write_all(answer.as_bytes())?;
             commands.clear();
+            are_turns_marked = true;
         } else if let Some(message) = parse_message(&String::from_utf8_lossy(&line)) {
             robot.receive(&message, &mut commands);
             if message == Message::ExitRobot {
@@ -34,7 +36,7 @@ pub fn serve(make: impl FnOnce(u64) -> Box<dyn Robot>) -> io::Result<()> {
         }
         line.clear();
         // The answers to all the messages that arrived together go out in one write.
-        if input.buffer().is_empty() {
+        if !are_turns_marked && input.buffer().is_empty() {
             send(&commands)?;
             commands.clear();
         }

@@ -28,8 +28,9 @@ const LEAST_ERROR_SCALE: f64 = 1e-30;
 /// Draws each robot's energy on both sides, and how far apart the sides are over time.
 pub fn comparison_picture(comparison: &Comparison) -> Result<Picture> {
     let energy_errors = comparison.overlay.energy_error.thinned(COLUMNS);
+    let [old_end, new_end] = comparison.overlay.ends;
     let time = match energy_errors.first() {
-        Some(first) => first.time..comparison.overlay.energy_error.last_time(),
+        Some(first) => first.time..max(old_end, new_end),
         None => return Err(ChartError::NoCommonTick.into()),
     };
     let styles = choose_styles(&charted_robots(comparison), &[])?;
@@ -77,36 +78,27 @@ fn heading<'a>(comparison: &Comparison, styles: &'a [RobotStyle]) -> SheetHeadin
 struct ChartedComparison<'a> {
     comparison: &'a Comparison,
     styles: &'a [RobotStyle],
-    /// Both sides cover this game time, in seconds.
+    /// The longer side covers this game time, in seconds.
     time: Range<f64>,
 }
 
 impl ChartedComparison<'_> {
     fn draw_energies(&self, area: &ChartArea) -> DrawResult {
         let energies = &self.comparison.overlay.energy;
-        let all_points = energies.iter().flatten().flat_map(|curve| self.points_to_end(curve));
+        let all_points = energies.iter().flatten().flat_map(|curve| curve.thinned(COLUMNS));
         let y_axis = ChartAxis::amount("energy", top_of_scale(all_points.map(|point| point.value)));
         let axes = Axes::draw(area, "Energy", ChartAxis::time(self.time.clone()), y_axis)?;
 
+        let [old_end, new_end] = self.comparison.overlay.ends;
         for robot in back_to_front(self.styles) {
             let style = &self.styles[robot];
             let [old, new] = &energies[robot];
             let old_width = if style.is_highlighted { 7 } else { 2 };
             let old_stroke = style.colour.mix(0.28).stroke_width(old_width);
-            area.draw(&PathElement::new(axes.pixels(&self.points_to_end(old)), old_stroke))?;
-            style.draw_line(area, axes.pixels(&self.points_to_end(new)))?;
+            area.draw(&PathElement::new(axes.pixels(&points_until(old, old_end)), old_stroke))?;
+            style.draw_line(area, axes.pixels(&points_until(new, new_end)))?;
         }
         self.mark_departure(area, &axes)
-    }
-
-    /// Thins a curve, and holds its last value until the end of the chart.
-    fn points_to_end(&self, curve: &Curve) -> Vec<CurvePoint> {
-        let mut points = curve.thinned(COLUMNS);
-        points.push(CurvePoint {
-            time: self.time.end,
-            value: curve.last_value(),
-        });
-        points
     }
 
     /// Draws the error in energy and, if positions are known on both sides, the error in position beside it.
@@ -142,4 +134,14 @@ impl ChartedComparison<'_> {
         let top = axes.pixel(departure.time, axes.y_range().end);
         area.draw(&DashedPathElement::new(vec![bottom, top], 4, 4, FAINT_INK))
     }
+}
+
+/// Thins a curve, and holds its last value until the time at which its side ends.
+fn points_until(curve: &Curve, end: f64) -> Vec<CurvePoint> {
+    let mut points = curve.thinned(COLUMNS);
+    points.push(CurvePoint {
+        time: end,
+        value: curve.last_value(),
+    });
+    points
 }

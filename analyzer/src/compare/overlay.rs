@@ -16,6 +16,8 @@ pub struct Overlay {
     pub robots: Vec<RobotEntry>,
     /// This holds each robot's energy on the old side and on the new.
     pub energy: Vec<[Curve; 2]>,
+    /// Each side's curves end at this time. One side's game may last longer than the other's.
+    pub ends: [f64; 2],
     /// This follows the largest difference between the two sides in any robot's energy.
     pub energy_error: Curve,
     /// This follows the largest distance between a robot's two positions, where both are known.
@@ -28,6 +30,7 @@ impl Overlay {
             game,
             robots: header.robots.clone(),
             energy: vec![Default::default(); header.robots.len()],
+            ends: [0.0; 2],
             energy_error: Curve::default(),
             position_error: Curve::default(),
         }
@@ -48,6 +51,18 @@ impl Overlay {
             largest_error = max(largest_error, (old - new).abs());
         }
         self.energy_error.push(time, largest_error);
+        self.ends = [time; 2];
+    }
+
+    /// Adds a tick that only one side has: 0 for the old, or 1 for the new. The curves begin where both sides have one.
+    pub(crate) fn add_lone_state(&mut self, time: f64, side: usize, state: &State) {
+        if self.energy_error == Curve::default() {
+            return;
+        }
+        for (curves, robot) in self.energy.iter_mut().zip(&state.robots) {
+            curves[side].step(time, max(robot.energy, 0.0));
+        }
+        self.ends[side] = time;
     }
 
     /// Adds a tick of which both states are known.

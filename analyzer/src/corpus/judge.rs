@@ -82,7 +82,7 @@ fn judge_true_log(old: &Log, fresh: &Log) -> Result<CaseStatus> {
     }
 }
 
-/// Whether robots played the log, and it is no clip.
+/// Whether robots played the log, and it is no clip. They played some of any game that was taken over.
 fn is_unclipped_run(report: &Report) -> bool {
     let was_played = match report.origin.kind {
         Provenance::Played | Provenance::PlayedFromScenario => true,
@@ -90,5 +90,5 @@ fn is_unclipped_run(report: &Report) -> bool {
         // A log of format 1 doesn't say that it is a run's, but a start that the seed dealt shows it.
         Provenance::Unrecorded => report.games > report.games_unseeded,
     };
-    was_played && !report.origin.clip
+    (was_played && !report.origin.clip) || report.origin.taken_over.is_some()
 }

@@ -16,9 +16,12 @@ pub struct HeaderDifference {
     pub in_b: String,
 }
 
-/// Returns the differences that bear on the games.
-pub(super) fn differences_in_games(header_a: &Header, header_b: &Header) -> Vec<HeaderDifference> {
-    differences(&HeaderFacts::of_games(header_a), &HeaderFacts::of_games(header_b))
+/// Returns the differences that bear on the games, or on just one of them.
+pub(super) fn differences_in_games(header_a: &Header, header_b: &Header, game: Option<u32>) -> Vec<HeaderDifference> {
+    differences(
+        &HeaderFacts::of_games(header_a, game),
+        &HeaderFacts::of_games(header_b, game),
+    )
 }
 
 /// Returns the differences that are only in how the games were recorded.
@@ -57,12 +60,14 @@ struct HeaderFacts {
 }
 
 impl HeaderFacts {
-    fn of_games(header: &Header) -> HeaderFacts {
+    fn of_games(header: &Header, game: Option<u32>) -> HeaderFacts {
         let mut facts = HeaderFacts::default();
         facts.add("physics version", header.physics_version);
         facts.add("seed", header.seed);
         facts.add("sequence", header.sequence);
-        facts.add("games", format!("{}..{}", header.first_game, header.last_game));
+        if game.is_none() {
+            facts.add("games", format!("{}..{}", header.first_game, header.last_game));
+        }
         for rule in &header.rules {
             facts.add(&format!("rule {}", rule.key), rule.value);
         }
@@ -78,7 +83,7 @@ impl HeaderFacts {
     fn of_recording(header: &Header) -> HeaderFacts {
         let mut facts = HeaderFacts::default();
         facts.add("program version", &header.program_version);
-        facts.add("origin", header.origin);
+        facts.add("origin", &header.origin);
         facts.add("detail", if header.full_detail { "full" } else { "compact" });
         facts.add("clock", if header.realtime { "realtime" } else { "lockstep" });
         facts.add("competition", if header.competition { "on" } else { "off" });

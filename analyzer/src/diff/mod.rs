@@ -5,7 +5,7 @@ mod report;
 mod ticks;
 mod wording;
 
-use rebattle_log::Log;
+use rebattle_log::{Log, Selection};
 
 pub use headers::HeaderDifference;
 pub use report::Diff;
@@ -14,9 +14,38 @@ use crate::Result;
 use crate::compare::Comparison;
 
 /// Compares two logs: their headers, and then their ticks up to the end of the first game that departs.
+///
+/// If one of them is a game that was taken over, and the other has that game, only that game is compared.
 pub fn diff(log_a: &Log, log_b: &Log) -> Result<Diff> {
+    let game = game_taken_over(log_a, log_b).or(game_taken_over(log_b, log_a));
+    diff_of(log_a, log_b, game)
+}
+
+/// Compares one game, which both logs must have.
+pub fn diff_game(log_a: &Log, log_b: &Log, game: u32) -> Result<Diff> {
+    match [log_a, log_b].into_iter().find(|log| !has_game(log, game)) {
+        Some(log) => Err(Selection::game(game).nothing_in(log, &Default::default()).into()),
+        None => diff_of(log_a, log_b, Some(game)),
+    }
+}
+
+fn game_taken_over(log: &Log, other: &Log) -> Option<u32> {
+    let branch = log.header.origin.taken_over.as_ref()?;
+    has_game(other, branch.game).then_some(branch.game)
+}
+
+fn has_game(log: &Log, game: u32) -> bool {
+    (log.header.first_game..=log.header.last_game).contains(&game)
+}
+
+fn diff_of(log_a: &Log, log_b: &Log, game: Option<u32>) -> Result<Diff> {
+    let selection = Selection {
+        game,
+        ..Selection::default()
+    };
     let mut diff = Diff {
-        header: headers::differences_in_games(&log_a.header, &log_b.header),
+        header: headers::differences_in_games(&log_a.header, &log_b.header, game),
+        game,
         recording: headers::differences_in_recording(&log_a.header, &log_b.header),
         comparison: Comparison {
             sides: ["A", "B"],
@@ -26,14 +55,17 @@ pub fn diff(log_a: &Log, log_b: &Log) -> Result<Diff> {
         damage: Vec::new(),
     };
     for log in [log_a, log_b] {
-        let damage = log.chunks().into_damage()?;
+        let damage = match game {
+            Some(_) => selection.chunks(log).into_damage(),
+            None => log.chunks().into_damage(),
+        }?;
         if !damage.is_none() {
             diff.damage.push(format!("{}: {damage}", log.path().display()));
         }
     }
     // Ticks are compared robot by robot.
     if log_a.header.robots.len() == log_b.header.robots.len() {
-        ticks::compare_ticks(log_a, log_b, &mut diff)?;
+        ticks::compare_ticks(log_a, log_b, selection, &mut diff)?;
     }
     Ok(diff)
 }

@@ -10,6 +10,8 @@ use crate::compare::Comparison;
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Diff {
+    /// Only this game was compared.
+    pub game: Option<u32>,
     /// These differences in their headers bear on their games.
     pub header: Vec<HeaderDifference>,
     /// These differences are only in how they were recorded.

@@ -10,9 +10,9 @@ use crate::compare::{
 };
 
 /// Adds to a diff the first tick that differs, and the curves of that tick's game.
-pub(super) fn compare_ticks(log_a: &Log, log_b: &Log, diff: &mut Diff) -> Result<()> {
-    let mut replay_a = Replay::new(log_a, Selection::default(), StateSource::Approximate);
-    let mut replay_b = Replay::new(log_b, Selection::default(), StateSource::Approximate);
+pub(super) fn compare_ticks(log_a: &Log, log_b: &Log, selection: Selection, diff: &mut Diff) -> Result<()> {
+    let mut replay_a = Replay::new(log_a, selection, StateSource::Approximate);
+    let mut replay_b = Replay::new(log_b, selection, StateSource::Approximate);
     let mut search = DepartureSearch {
         log_a,
         log_b,
@@ -71,8 +71,8 @@ impl DepartureSearch<'_> {
         }
         match (frame_a, frame_b) {
             (Some(frame_a), Some(frame_b)) => self.add_shared_tick(frame_a, frame_b),
-            (Some(frame_a), None) => self.add_lone_tick(frame_a, "present", "absent"),
-            (None, Some(frame_b)) => self.add_lone_tick(frame_b, "absent", "present"),
+            (Some(frame_a), None) => self.add_lone_tick(frame_a, 0),
+            (None, Some(frame_b)) => self.add_lone_tick(frame_b, 1),
             (None, None) => {}
         }
     }
@@ -86,9 +86,14 @@ impl DepartureSearch<'_> {
         }
     }
 
-    fn add_lone_tick(&mut self, frame: &Frame, in_a: &str, in_b: &str) {
+    /// Takes in a tick that only one side has: 0 for A, or 1 for B.
+    fn add_lone_tick(&mut self, frame: &Frame, side: usize) {
+        self.comparison
+            .overlay
+            .add_lone_state(frame.seconds(), side, frame.state);
         // A tick that is lost to damage is no difference.
         if self.comparison.departure.is_none() && !self.is_damaged {
+            let [in_a, in_b] = [0, 1].map(|other| if other == side { "present" } else { "absent" });
             let difference = Difference::of_game("this tick", in_a.to_owned(), in_b.to_owned());
             self.depart_if_any(frame, vec![difference]);
         }

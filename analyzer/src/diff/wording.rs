@@ -14,6 +14,9 @@ const MOST_HEADER_LINES: usize = 30;
 /// Writes a line that says whether the logs differ, and then indented lines that say how.
 impl Display for Diff {
     fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
+        if let Some(game) = self.game {
+            write!(formatter, "game {game} alone: ")?;
+        }
         writeln!(formatter, "{}", headline(self))?;
         for damage in &self.damage {
             writeln!(formatter, "  {}", escape::line(damage))?;
@@ -38,6 +41,8 @@ fn headline(diff: &Diff) -> &'static str {
         "the logs differ"
     } else if diff.is_damaged() {
         "the logs agree on the ticks that both still have"
+    } else if diff.game.is_some() {
+        "the logs hold the same game"
     } else {
         "the logs hold the same games"
     }

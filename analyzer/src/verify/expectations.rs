@@ -59,6 +59,11 @@ impl<'a> Expectations<'a> {
         if header.origin.clip && !is_one_game {
             return false;
         }
+        if let Some(branch) = &header.origin.taken_over
+            && (!is_one_game || branch.game != header.first_game || header.tournament.is_some())
+        {
+            return false;
+        }
         let could_be_a_sequence =
             self.has_whole_games && header.first_game == 1 && Seeding::of(header, 1) == Seeding::Required;
         header.tournament.is_none() || could_be_a_sequence
@@ -117,7 +122,13 @@ impl<'a> Expectations<'a> {
         self.check_is_over(game, last_state)?;
 
         let starts_next_game = next.game() == game + 1 && next.ticks().start == 0;
-        if self.has_whole_games && starts_next_game && !have_same_rotation_reports(last_state, next_keyframe) {
+        let has_right_reports = if self.header.restarts.come_before(next.game()) {
+            // New processes have yet to ask for any.
+            next_keyframe.robots.iter().all(|robot| robot.rotation_reports == 0)
+        } else {
+            have_same_rotation_reports(last_state, next_keyframe)
+        };
+        if self.has_whole_games && starts_next_game && !has_right_reports {
             return Err(Flaw::Start {
                 game: next.game(),
                 difference: "the robots' rotation_reports are not those of the game before".into(),

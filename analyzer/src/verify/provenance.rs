@@ -49,6 +49,11 @@ pub(super) fn has_whole_games(header: &Header) -> bool {
     is_from_a_run(header) && !header.origin.clip
 }
 
+/// Whether the log's first game must be the one that its robots were started for.
+pub(super) fn opens_a_run(header: &Header) -> bool {
+    has_whole_games(header) && header.origin.taken_over.is_none()
+}
+
 /// Whether robots played the games, so that the host's clock gave the ticks their lengths.
 pub(super) fn was_played(header: &Header) -> bool {
     is_from_a_run(header) || Seeding::of(header, header.first_game) == Seeding::Required

@@ -124,7 +124,7 @@ impl Report {
             path: log.path().display().to_string(),
             program_version: header.program_version.clone(),
             physics_version: header.physics_version,
-            origin: header.origin,
+            origin: header.origin.clone(),
             sequence: SequenceId::of(header),
             ..Report::default()
         }

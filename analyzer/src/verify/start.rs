@@ -4,7 +4,7 @@ use rebattle_engine::{HostAct, Input, Starts, State};
 use rebattle_log::{Chunk, Dealer, Log};
 
 use super::flaw::Flaw;
-use super::provenance::{Seeding, has_whole_games};
+use super::provenance::{Seeding, opens_a_run};
 use crate::Result;
 use crate::compare::{Comparer, Difference, are_identical};
 
@@ -54,7 +54,7 @@ impl<'a> StartChecker<'a> {
     /// Whether the chunk that opens a game also opens a run, and yet lacks the robots' start-up.
     pub fn lacks_start_up(&self, chunk: &Chunk) -> Result<bool> {
         let header = &self.log.header;
-        if !has_whole_games(header) || chunk.game() != header.first_game {
+        if !opens_a_run(header) || chunk.game() != header.first_game {
             return Ok(false);
         }
         let started = Input::from(HostAct::Started);
@@ -94,7 +94,7 @@ impl<'a> StartChecker<'a> {
     /// Returns what a keyframe before tick 0 must be. Whatever the deal doesn't decide is taken from the keyframe.
     fn expected_at_start(&self, game: u32, mut dealt: State, keyframe: &State) -> State {
         let header = &self.log.header;
-        let may_follow_a_game = game > header.first_game || !has_whole_games(header);
+        let may_follow_a_game = game > header.first_game || !opens_a_run(header);
         for (robot, recorded) in dealt.robots.iter_mut().zip(&keyframe.robots) {
             robot.team = recorded.team;
             if may_follow_a_game {

@@ -52,7 +52,7 @@ impl Summary {
         self.ticks += report.ticks;
         self.sequences.admit(report.sequence);
         *self.logs_by_verdict.entry(report.verdict()).or_default() += 1;
-        *self.logs_by_origin.entry(report.origin).or_default() += 1;
+        *self.logs_by_origin.entry(report.origin.clone()).or_default() += 1;
         if report.stopped_early {
             self.logs_stopped_early += 1;
         }

@@ -131,7 +131,7 @@ fn origins_in_words(summary: &Summary) -> String {
     };
     let mut parts = Vec::new();
     for (origin, &logs) in &summary.logs_by_origin {
-        parts.push(with_count(origin.to_string(), logs));
+        parts.push(with_count(escape::line(&origin.to_string()).into_owned(), logs));
     }
     if summary.logs_stopped_early > 0 {
         parts.push(with_count("stopped early".into(), summary.logs_stopped_early));

@@ -29,6 +29,9 @@ impl Launch {
     pub(super) fn new(program: &Program, seed: u64, streams: StandardStreams) -> io::Result<Launch> {
         let mut command = Command::new(&program.path);
         command.args(&program.arguments).env(SEED_VARIABLE, seed.to_string());
+        if let Some(folder) = &program.pdb_folder {
+            command.env("PYTHONPATH", crate::pdb::python_path(folder));
+        }
         command
             .stdin(streams.input)
             .stdout(streams.output)

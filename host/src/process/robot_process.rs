@@ -300,6 +300,17 @@ impl Process {
         }
     }
 
+    /// Sends the robot a signal that is ignored where it has no handler. Returns false if it is known to have none.
+    pub fn send_harmless_signal(&mut self, signal: i32) -> bool {
+        match &mut self.supervision {
+            Some(supervision) => supervision.offer_signal(signal),
+            None => {
+                send_signal(-self.child.id(), signal);
+                true
+            }
+        }
+    }
+
     /// Kills what is left of the robot, and says how it ended.
     pub fn kill(&mut self) -> Fate {
         // A trusted robot's children may have left its process group, and are then known only to the watch.

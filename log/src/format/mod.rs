@@ -12,6 +12,7 @@ mod notes;
 mod origin;
 mod preamble;
 mod record;
+mod restarts;
 mod sections;
 mod states;
 
@@ -20,15 +21,18 @@ pub(crate) use chunk_builder::ChunkBuilder;
 pub(crate) use compression::{compress, decompress};
 pub use error::{DecodeError, EncodeError, FormatError, HeaderError, HeaderNumber, RecordError, SectionNumber};
 pub use events::{EventList, LoggedEvent};
-pub use header::{ArenaEntry, FieldEntry, Header, PlayerEntry, RobotEntry, RuleEntry, TournamentEntry};
+pub use header::{
+    ArenaEntry, FieldEntry, Header, NamedFile, PlayerEntry, ProgramEntry, RobotEntry, RuleEntry, TournamentEntry,
+};
 pub use input::Inputs;
 pub use notes::LoggedNote;
 pub(crate) use notes::read_notes;
-pub use origin::{Origin, Provenance};
+pub use origin::{Branch, Origin, Provenance};
 pub use preamble::{FORMAT_VERSION, resembles_a_log};
 pub(crate) use preamble::{PREAMBLE_BYTES, preamble, read_preamble};
 pub use record::Closing;
 pub(crate) use record::{HEAD_BYTES, Head, RecordKind};
+pub use restarts::Restarts;
 pub use sections::GameLabel;
 pub(crate) use sections::{DIGEST_BYTES, Outline, Section};
 pub(crate) use states::{Details, FieldMap, TickDetails};

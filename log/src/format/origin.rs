@@ -21,8 +21,19 @@ pub enum Provenance {
     Shrunk,
 }
 
+/// A branch is the moment at which live robots took over a recorded game.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Branch {
+    /// This is the name of the recorded log's file, without the folder.
+    pub log: String,
+    /// This game was taken over.
+    pub game: u32,
+    /// This is the first tick whose commands the live robots gave. Those before it are the recorded ones.
+    pub tick: u32,
+}
+
 /// This says where a log comes from. A copy, a clip or a recovery of a log keeps what that log's origin said.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Origin {
     /// This says what decided its starts and commands.
     pub kind: Provenance,
@@ -30,6 +41,8 @@ pub struct Origin {
     pub clip: bool,
     /// Whether it was copied from a log that was damaged or unfinished.
     pub recovered: bool,
+    /// Live robots took its game over here. Up to there, it is the game that `kind` describes.
+    pub taken_over: Option<Branch>,
 }
 
 impl From<Provenance> for Origin {
@@ -38,6 +51,7 @@ impl From<Provenance> for Origin {
             kind,
             clip: false,
             recovered: false,
+            taken_over: None,
         }
     }
 }
@@ -51,6 +65,9 @@ impl fmt::Display for Origin {
             Provenance::Scenario => "scenario",
             Provenance::Shrunk => "shrunk",
         })?;
+        if let Some(Branch { log, game, tick }) = &self.taken_over {
+            write!(f, ", taken over from {log} at game {game}, tick {tick}")?;
+        }
         f.write_str(match (self.clip, self.recovered) {
             (false, false) => "",
             (true, false) => ", then clipped",

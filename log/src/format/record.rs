@@ -33,6 +33,8 @@ pub(crate) enum RecordKind {
     /// This is a chunk so far. A later record with the same game and first tick replaces it.
     Provisional = 2,
     End = 3,
+    /// This is a chunk that was saved before the games ahead of it were over. It counts only if the log breaks off.
+    Early = 4,
 }
 
 impl RecordKind {
@@ -42,6 +44,7 @@ impl RecordKind {
             1 => Some(RecordKind::Chunk),
             2 => Some(RecordKind::Provisional),
             3 => Some(RecordKind::End),
+            4 => Some(RecordKind::Early),
             _ => None,
         }
     }

@@ -6,9 +6,13 @@ use rebattle_host::paths::is_executable;
 use rebattle_host::{Player, Program};
 use rebattle_robots::{MakeRobot, builtin_robot};
 
+use super::command_line;
 use super::disk::is_script;
 use super::names::{AmbiguousName, NameError, NameKind, find_file, stem, without_builtin_prefix};
 use crate::{Result, limits};
+
+/// The robot of this name keeps a seat's recorded commands, in a game that is taken over.
+pub const RECORDED: &str = "recorded";
 
 /// An entrant is a robot that is to play.
 #[derive(Clone)]
@@ -19,6 +23,8 @@ pub struct Entrant {
     pub stem: String,
     /// This is the code or the program that plays.
     pub player: Player,
+    /// Whether it is a built-in robot, which carries nothing from one game to the next.
+    is_built_in: bool,
 }
 
 impl Entrant {
@@ -28,59 +34,107 @@ impl Entrant {
             label: None,
             stem: name.to_owned(),
             player: Player::Rust(make),
+            is_built_in: false,
         }
     }
 
-    /// Finds a robot by its built-in name, its path, or its file's name in one of the `folders`. With `LABEL=` before
-    /// the name, it gets that label.
+    /// Enters the robot that keeps a seat's recorded commands. Only a [`Takeover`](crate::Takeover) can play it.
+    pub fn recorded() -> Entrant {
+        Entrant {
+            label: None,
+            stem: RECORDED.to_owned(),
+            player: Player::External,
+            is_built_in: false,
+        }
+    }
+
+    /// Finds a robot by its built-in name, its path, or its file's name in one of the `folders`. Anything else of
+    /// several words is a command line. With `LABEL=` before it, the robot gets that label.
     pub fn find(words: &str, folders: &[PathBuf]) -> Result<Entrant> {
-        let Some((label, name)) = words.split_once('=') else {
+        let Some((label, rest)) = words.split_once('=') else {
             return Entrant::find_unlabelled(words, folders);
         };
-        // The equals sign may be part of a file's name.
-        if find_file(words, folders).is_some() {
+        let labelled = Entrant::find_unlabelled(rest, folders);
+        // The equals sign may be part of a file's name, or of an argument.
+        if find_file(words, folders).is_some() || command_line::begins_command_line(label, labelled.is_ok(), folders) {
             return Entrant::find_unlabelled(words, folders);
         }
         let label = label.to_owned();
         if !(1..=limits::LABEL_CHARACTERS).contains(&label.chars().count()) {
             return Err(NameError::LabelLength { label }.into());
         }
-        let mut entrant = Entrant::find_unlabelled(name, folders)?;
-        entrant.label = Some(label);
-        Ok(entrant)
+        Ok(Entrant {
+            label: Some(label),
+            ..labelled?
+        })
     }
 
-    fn find_unlabelled(name: &str, folders: &[PathBuf]) -> Result<Entrant> {
-        let builtin_name = without_builtin_prefix(name).to_ascii_lowercase();
-        match (builtin_robot(&builtin_name), find_file(name, folders)) {
+    fn find_unlabelled(text: &str, folders: &[PathBuf]) -> Result<Entrant> {
+        if let Some(entrant) = Entrant::named(text, folders)? {
+            return Ok(entrant);
+        }
+        let unknown = || NameError::UnknownRobot { name: text.to_owned() }.into();
+        match &command_line::split(text)?[..] {
+            [] => Err(unknown()),
+            // One word is never looked for on `PATH`, where a mistyped robot could be any program.
+            [name] => Entrant::named(name, folders)?.ok_or_else(unknown),
+            [name, arguments @ ..] => Ok(Entrant::of_program(command_line::program(name, arguments, folders)?)),
+        }
+    }
+
+    /// Returns the built-in robot or the file of this name, if there is one.
+    fn named(name: &str, folders: &[PathBuf]) -> Result<Option<Entrant>> {
+        match (Entrant::built_in(name), find_file(name, folders)) {
             (Some(_), Some(file)) if is_executable(&file) || is_script(&file) => {
                 Err(AmbiguousName::new(NameKind::Robot, name, &file).into())
             }
-            (Some(make), _) => Ok(Entrant::rust(&builtin_name, make)),
-            (None, Some(file)) => Ok(Entrant::program(&file)),
-            (None, None) => Err(NameError::UnknownRobot { name: name.to_owned() }.into()),
+            (Some(entrant), _) => Ok(Some(entrant)),
+            (None, file) => Ok(file.as_deref().map(Entrant::program)),
         }
+    }
+
+    fn built_in(name: &str) -> Option<Entrant> {
+        let name = without_builtin_prefix(name).to_ascii_lowercase();
+        if name == RECORDED {
+            return Some(Entrant::recorded());
+        }
+        Some(Entrant {
+            is_built_in: true,
+            ..Entrant::rust(&name, builtin_robot(&name)?)
+        })
     }
 
     /// Enters the program in this file.
     pub(super) fn program(path: &Path) -> Entrant {
-        // The leading dot keeps a bare name from being looked for on `PATH`.
-        let relative = path.strip_prefix(".").unwrap_or(path);
-        Entrant::of_program(Program::new(Path::new(".").join(relative), Vec::new()))
+        Entrant::of_program(Program::new(command_line::not_on_path(path), Vec::new()))
     }
 
     /// Enters a program.
     pub fn of_program(program: Program) -> Entrant {
         Entrant {
             label: None,
-            stem: stem(&program.path),
+            stem: stem(&program.main_file().unwrap_or_else(|| program.path.clone())),
             player: Player::Program(program),
+            is_built_in: false,
         }
     }
 
-    /// Returns its file, if it is a program.
-    pub fn file(&self) -> Option<&Path> {
-        Some(&self.as_program()?.path)
+    /// Whether it is a built-in robot, whose play depends only on the seed, the sequence and the game's number.
+    pub fn is_built_in(&self) -> bool {
+        self.is_built_in
+    }
+
+    /// Whether it keeps a seat's recorded commands.
+    pub fn is_recorded(&self) -> bool {
+        matches!(self.player, Player::External)
+    }
+
+    /// Lists its executable and the files that its arguments name, if it is a program.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let Some(program) = self.as_program() else {
+            return Vec::new();
+        };
+        program.executable().into_iter().chain(program.named_files()).collect()
     }
 
     /// Returns its program, if it is one.
@@ -104,7 +158,9 @@ impl Entrant {
         if self.label.as_deref() == Some(word) || self.stem == word {
             return true;
         }
-        let Some(file) = self.file() else { return false };
-        file.file_name() == Some(word.as_ref()) || file == Path::new(".").join(word)
+        let Some(program) = self.as_program() else { return false };
+        // An interpreter's name would stand for all the scripts that it runs.
+        let file = program.main_file().unwrap_or_else(|| program.path.clone());
+        file.file_name() == Some(word.as_ref()) || command_line::not_on_path(&file) == Path::new(".").join(word)
     }
 }

@@ -3,6 +3,7 @@
 //! It also finds robots and arenas by the names that people give them. A mistake in a file is reported with its line
 //! wherever one line is to blame.
 
+mod command_line;
 mod disk;
 mod document;
 mod entrant;
@@ -15,7 +16,7 @@ mod venue;
 
 pub(crate) use disk::list_folder;
 pub use disk::read_text;
-pub use entrant::Entrant;
+pub use entrant::{Entrant, RECORDED};
 pub use names::{AmbiguousName, BUILTIN_PREFIX, NameError, NameKind};
 pub use options::Options;
 pub use scenario::{ScenarioDraft, ScenarioError};

@@ -7,7 +7,7 @@ use rebattle_engine::BUILTIN_ARENAS;
 use rebattle_engine::text::{quote, unknown};
 use rebattle_robots::BUILTIN_ROBOTS;
 
-use crate::limits::LABEL_CHARACTERS;
+use crate::limits::{COMMAND_LINE_BYTES, LABEL_CHARACTERS};
 
 /// Before a name, this asks for the built-in robot or arena even if a file has that name too.
 pub const BUILTIN_PREFIX: &str = "builtin:";
@@ -26,6 +26,21 @@ pub enum NameError {
     /// No built-in robot and no file has this name.
     #[error("{}", unknown_robot(name))]
     UnknownRobot { name: String },
+    /// A command line's first word names no program.
+    #[error(
+        "unknown program {}; expected the path of a file, or the name of a program on PATH",
+        quote(name)
+    )]
+    UnknownProgram { name: String },
+    /// A command line's first word names a built-in robot.
+    #[error("the built-in robot {} takes no arguments", quote(name))]
+    BuiltInWithArguments { name: String },
+    /// A command line can't be split into words.
+    #[error("the robot {} has a quote that is not closed, or ends in a backslash", quote(line))]
+    OpenQuote { line: String },
+    /// A command line is too long.
+    #[error("a robot's command line has {bytes} bytes, past the limit of {COMMAND_LINE_BYTES}")]
+    CommandLineLength { bytes: usize },
     /// No built-in arena and no file has this name.
     #[error("{}", unknown_arena(name))]
     UnknownArena { name: String },

@@ -5,6 +5,7 @@ use rebattle_log::{Closing, GameLabel, GameTick, RobotEntry, Writer};
 
 use super::incidents::Incident;
 use super::lineup::Lineup;
+use super::referee::check_for_a_stop;
 use super::seat::TickLength;
 use crate::{Error, Output, Result};
 
@@ -71,6 +72,10 @@ pub(crate) struct Concluded {
     pub incidents: Vec<Incident>,
     /// Whether any robot's process ended before it was told to.
     pub has_exit: bool,
+    /// Whether the last game was stopped before it was over.
+    pub is_mid_game: bool,
+    /// This is the number of the last game that is over, or of the one before the first.
+    pub last_finished_game: u32,
 }
 
 impl Concluded {
@@ -122,9 +127,19 @@ impl LiveGame {
             return Err(Error::AlreadyRecording);
         }
         writer.begin_game(number, label)?;
+        self.go_on_recording(writer, number);
+        Ok(())
+    }
+
+    /// Records from the next tick on, with a writer that has begun the game with this number.
+    pub(crate) fn go_on_recording(&mut self, writer: Writer<Output>, number: u32) {
         self.writer = Some(writer);
         self.number = number;
-        Ok(())
+    }
+
+    /// Returns the game's number in its log.
+    pub(crate) fn number(&self) -> u32 {
+        self.number
     }
 
     /// Returns the game, as it stands after the last tick.
@@ -191,6 +206,14 @@ impl LiveGame {
         Ok(())
     }
 
+    /// Steps until the game is over.
+    pub(crate) fn play_to_the_end(&mut self, keep_going: &mut dyn FnMut() -> bool) -> Result<()> {
+        while !self.is_over() {
+            self.step_or_stop(keep_going)?;
+        }
+        Ok(())
+    }
+
     /// Ends the robots, and closes the log if there is one.
     pub fn finish(self) -> Result<Played> {
         let closing = if self.is_over() {
@@ -219,8 +242,9 @@ impl LiveGame {
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<()> {
         self.has_failed = true;
-        self.lineup
-            .restart_stopped(&self.roster, &mut || attend(&mut self.writer, keep_going))?;
+        self.lineup.restart_stopped(self.number + 1, &self.roster, &mut || {
+            attend(&mut self.writer, keep_going)
+        })?;
         self.game = game;
         self.number += 1;
         if let Some(writer) = &mut self.writer {
@@ -243,10 +267,13 @@ impl LiveGame {
                 writer.note(farewell);
             }
         }
+        let is_mid_game = !self.game.is_over();
         Concluded {
             writer: self.writer,
             incidents: dismissed.incidents,
             has_exit: dismissed.has_exit,
+            is_mid_game,
+            last_finished_game: self.number - u32::from(is_mid_game),
         }
     }
 
@@ -324,5 +351,5 @@ fn attend(writer: &mut Option<Writer<Output>>, keep_going: &mut dyn FnMut() -> b
     if let Some(writer) = writer {
         writer.save_if_due()?;
     }
-    if keep_going() { Ok(()) } else { Err(Error::Stopped) }
+    check_for_a_stop(keep_going)
 }

@@ -24,7 +24,7 @@ pub struct Incident {
     pub example: Option<String>,
     /// It first did so on this tick.
     pub first: GameTick,
-    /// It did so this many times. A habit is counted once for each sequence.
+    /// It did so this many times. A habit is counted once for each sequence, or for each block of one.
     pub count: u64,
 }
 
@@ -34,6 +34,10 @@ pub struct Incident {
 pub enum IncidentKind {
     /// Its process ended, in the way that the text says.
     Exited(String),
+    /// Its process ended in this way before a game was taken over, where the recorded robot's did not.
+    ExitedInRehearsal(String),
+    /// It took over a seat whose robot had asked for other reports of rotation, which the game keeps.
+    OtherRotationReports,
     /// It overran its CPU allowance in competition mode.
     Disqualified,
     /// It was told that it was about to.
@@ -58,6 +62,8 @@ impl fmt::Display for IncidentKind {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
             IncidentKind::Exited(how) => how,
+            IncidentKind::ExitedInRehearsal(how) => return write!(f, "{how} while it was fed the recorded ticks"),
+            IncidentKind::OtherRotationReports => "keeps the recorded robot's RobotOption 1, in place of its own",
             IncidentKind::Disqualified => "overran its CPU allowance, and was disqualified",
             IncidentKind::CpuTimeLow => "was warned that its CPU allowance was running out",
             IncidentKind::NoName => "gave no Name at start-up",
@@ -80,6 +86,17 @@ impl fmt::Display for Incident {
         match self.count {
             1 => write!(f, ": {}", self.first),
             count => write!(f, ": {count} times, first in {}", self.first),
+        }
+    }
+}
+
+/// Adds the incidents of later games to a list, which keeps one for each robot and cause.
+pub(crate) fn merge_incidents(list: &mut Vec<Incident>, later: Vec<Incident>) {
+    for incident in later {
+        let is_alike = |known: &&mut Incident| known.robot == incident.robot && known.kind == incident.kind;
+        match list.iter_mut().find(is_alike) {
+            Some(known) => known.count += incident.count,
+            None => list.push(incident),
         }
     }
 }
@@ -128,6 +145,14 @@ impl Incidents {
         }
     }
 
+    /// Adds an exit of this kind, with what the robot wrote just before it.
+    pub fn see_exit(&mut self, at: GameTick, kind: IncidentKind) {
+        let last_words = self.last_error.take().filter(|error| error.tick + 1 >= at.tick);
+        self.add(at, kind, || {
+            last_words.map(|error| format!("after writing {}", error.line))
+        });
+    }
+
     /// Returns the incidents, less those that only follow from another.
     pub fn of_robot(mut self, label: &str) -> Vec<Incident> {
         use IncidentKind::{NoColour, NoCommand, NoName, WrongMoment};
@@ -172,11 +197,7 @@ impl Incidents {
 
     fn see_act(&mut self, at: GameTick, act: &HostAct) {
         match act {
-            HostAct::Exited(how) => {
-                let last_words = self.last_error.take().filter(|error| error.tick + 1 >= at.tick);
-                let example = || last_words.map(|error| format!("after writing {}", error.line));
-                self.add(at, IncidentKind::Exited(how.to_string()), example);
-            }
+            HostAct::Exited(how) => self.see_exit(at, IncidentKind::Exited(how.to_string())),
             HostAct::Disqualified => self.add(at, IncidentKind::Disqualified, || None),
             HostAct::Sent(line) => match parse_message(line) {
                 Some(Message::Warning {
@@ -197,7 +218,7 @@ impl Incidents {
         }
     }
 
-    fn add(&mut self, first: GameTick, kind: IncidentKind, example: impl FnOnce() -> Option<String>) {
+    pub fn add(&mut self, first: GameTick, kind: IncidentKind, example: impl FnOnce() -> Option<String>) {
         if let Some(known) = self.list.iter_mut().find(|incident| incident.kind == kind) {
             known.count += 1;
         } else if self.list.len() < KINDS_PER_ROBOT {

@@ -5,6 +5,7 @@ use rebattle_host::{Greeting, Host, Hosting, Player, RobotRemark};
 use rebattle_log::{GameTick, RobotEntry};
 use rebattle_robots::{Introduction, Note};
 
+use super::following::{RecordedTurn, follow_turn, seed_in_game};
 use super::incidents::{Incident, Incidents};
 use super::referee::{KeepGoing, KillPolicy, Referee};
 use super::seat::{Script, Seat};
@@ -22,6 +23,8 @@ enum SeatKind {
 pub(crate) struct Lineup {
     referee: Referee,
     seats: Vec<SeatKind>,
+    /// This holds each robot's seed for game 1.
+    first_seeds: Vec<u64>,
     scripts: Vec<(RobotId, Script)>,
     /// There is one for each robot that is a program.
     incidents: Vec<(RobotId, Incidents)>,
@@ -32,7 +35,7 @@ pub(crate) struct Lineup {
 }
 
 impl Lineup {
-    /// Takes seats, and a function that gives each robot's seed. No process is started yet.
+    /// Takes seats, and a function that gives each robot's seed for game 1. No process is started yet.
     pub fn new(
         seats: Vec<Seat>,
         seed_of: impl Fn(RobotId) -> u64,
@@ -61,10 +64,9 @@ impl Lineup {
             players.push(player);
             kinds.push(kind);
         }
-        let seeds = (0..players.len()).map(RobotId::at).map(seed_of);
-        let host = Host::new(players.iter().zip(seeds), rules, hosting);
         Lineup {
-            referee: Referee::new(host, policy),
+            referee: Referee::new(Host::new(&players, rules, hosting), policy),
+            first_seeds: (0..players.len()).map(RobotId::at).map(seed_of).collect(),
             seats: kinds,
             scripts,
             incidents,
@@ -73,9 +75,11 @@ impl Lineup {
         }
     }
 
-    /// Starts the robots, and returns what each says of itself. `known` says who a robot is if it has played before.
+    /// Starts the robots for a game, and returns what each says of itself. `known` says who a robot is if it has played
+    /// before.
     pub fn start_up(
         &mut self,
+        game: u32,
         known: impl Fn(RobotId) -> Option<RobotEntry>,
         keep_going: KeepGoing,
     ) -> Result<Vec<Introduction>> {
@@ -83,11 +87,10 @@ impl Lineup {
         for robot in self.robots() {
             // A script has its own start-up in it.
             if self.seats[robot.index()] != SeatKind::Recorded {
-                greetings.push(greeting(robot, known(robot).as_ref()));
+                greetings.push(self.greeting(robot, game, known(robot).as_ref()));
             }
         }
-        self.referee
-            .wait(keep_going, |host, keep_going| host.start(&greetings, keep_going))?;
+        self.start(&greetings, keep_going)?;
         self.add_scripted_input(0);
         let introductions = Vec::from_iter(self.batches().iter().map(|batch| Introduction::of(batch)));
         let stopped = self.stopped();
@@ -126,14 +129,73 @@ impl Lineup {
         self.referee.host.stopped().collect()
     }
 
-    /// Starts a new process for each robot that has none.
-    pub fn restart_stopped(&mut self, roster: &[RobotEntry], keep_going: KeepGoing) -> Result<()> {
+    /// Starts a new process, for this game, for each robot that has none.
+    pub fn restart_stopped(&mut self, game: u32, roster: &[RobotEntry], keep_going: KeepGoing) -> Result<()> {
         let mut greetings = Vec::new();
         for robot in self.stopped() {
-            greetings.push(greeting(robot, Some(&roster[robot.index()])));
+            greetings.push(self.greeting(robot, game, Some(&roster[robot.index()])));
         }
+        self.start(&greetings, keep_going)
+    }
+
+    /// Starts the robots for a game that follows others of the same log. A built-in robot plays the same whenever it is
+    /// started, so its start is left out of the log.
+    pub fn start_up_again(
+        &mut self,
+        game: u32,
+        roster: &[RobotEntry],
+        is_built_in: impl Fn(RobotId) -> bool,
+        keep_going: KeepGoing,
+    ) -> Result<()> {
+        let mut greetings = Vec::new();
+        for robot in self.robots() {
+            let greeting = self.greeting(robot, game, Some(&roster[robot.index()]));
+            if is_built_in(robot) {
+                self.referee.host.make_rust_robot(robot, greeting.seed);
+            } else {
+                greetings.push(greeting);
+            }
+        }
+        self.start(&greetings, keep_going)
+    }
+
+    fn start(&mut self, greetings: &[Greeting], keep_going: KeepGoing) -> Result<()> {
         self.referee
-            .wait(keep_going, |host, keep_going| host.start(&greetings, keep_going))
+            .wait(keep_going, |host, keep_going| host.start(greetings, keep_going))
+    }
+
+    /// Takes the hosted robots through a recorded turn, in place of what is in their batches. Then starts those that
+    /// `needs_a_start` chooses, unless the recorded turn did.
+    pub(super) fn follow<'a, 'b>(
+        &mut self,
+        game: u32,
+        messages: impl Fn(usize) -> &'a [Message],
+        recorded: impl Fn(usize) -> &'b [Input],
+        needs_a_start: impl Fn(RobotId) -> bool,
+        keep_going: KeepGoing,
+    ) -> Result<()> {
+        let mut turns = Vec::new();
+        for robot in self.robots().filter(|&robot| self.is_hosted(robot)) {
+            let mut turn = RecordedTurn::of(robot, recorded(robot.index()), self.first_seeds[robot.index()], game);
+            if turn.greeting.is_none() && needs_a_start(robot) {
+                turn.greeting = Some(self.greeting(robot, game, None));
+            }
+            turns.push(turn);
+        }
+        self.referee.wait(keep_going, |host, keep_going| {
+            follow_turn(host, turns, messages, keep_going)
+        })
+    }
+
+    /// Replaces a robot's input for the next tick.
+    pub(super) fn replace_batch(&mut self, robot: RobotId, batch: Vec<Input>) {
+        self.referee.host.replace_batch(robot, batch);
+    }
+
+    /// Returns the incidents of a robot, if it is a program.
+    pub(super) fn incidents_of(&mut self, robot: RobotId) -> Option<&mut Incidents> {
+        let (_, incidents) = self.incidents.iter_mut().find(|(owner, _)| *owner == robot)?;
+        Some(incidents)
     }
 
     /// Tells robots that have just started up of a game that is under way. Their start-up commands are dropped, since
@@ -168,6 +230,10 @@ impl Lineup {
     /// Whether the robot is played by the host, and so starts afresh whatever the game's state says of it.
     pub fn is_hosted(&self, robot: RobotId) -> bool {
         self.seats[robot.index()] == SeatKind::Hosted
+    }
+
+    pub fn is_program(&self, robot: RobotId) -> bool {
+        self.incidents.iter().any(|(owner, _)| *owner == robot)
     }
 
     pub fn has_programs(&self) -> bool {
@@ -235,7 +301,7 @@ impl Lineup {
         see_remarks(&mut self.incidents, at, self.referee.host.take_remarks());
         let notes = Vec::from_iter(self.referee.host.take_notes());
         for note in &notes {
-            if let Some((_, incidents)) = self.incidents.iter_mut().find(|(robot, _)| *robot == note.robot) {
+            if let Some(incidents) = self.incidents_of(note.robot) {
                 incidents.see_note(at, note);
             }
         }
@@ -259,7 +325,15 @@ impl Lineup {
         }
     }
 
-    fn robots(&self) -> impl Iterator<Item = RobotId> + use<> {
+    fn greeting(&self, robot: RobotId, game: u32, known: Option<&RobotEntry>) -> Greeting {
+        Greeting {
+            robot,
+            seed: seed_in_game(self.first_seeds[robot.index()], game),
+            messages: greeting_messages(known),
+        }
+    }
+
+    pub fn robots(&self) -> impl Iterator<Item = RobotId> + use<> {
         (0..self.seats.len()).map(RobotId::at)
     }
 }
@@ -282,22 +356,18 @@ fn see_remarks(incidents: &mut [(RobotId, Incidents)], at: GameTick, remarks: im
 }
 
 /// Returns what a new process is told: who it is if that is known, and otherwise to introduce itself.
-fn greeting(robot: RobotId, known: Option<&RobotEntry>) -> Greeting {
+fn greeting_messages(known: Option<&RobotEntry>) -> Vec<Message> {
     let Some(entry) = known else {
-        return Greeting {
-            robot,
-            messages: vec![Message::Initialize { first: true }],
-        };
+        return vec![Message::Initialize { first: true }];
     };
     // In the original, the team is part of the name.
     let name = match &entry.team {
         Some(team) => format!("{} Team: {team}", entry.name),
         None => entry.name.clone(),
     };
-    let messages = vec![
+    vec![
         Message::Initialize { first: false },
         Message::YourName(name.into()),
         Message::YourColour(entry.colour),
-    ];
-    Greeting { robot, messages }
+    ]
 }

@@ -16,6 +16,11 @@ const STOP_POLL: Duration = Duration::from_millis(5);
 /// [`Error::Stopped`] if play is to stop.
 pub(crate) type KeepGoing<'a> = &'a mut dyn FnMut() -> Result<()>;
 
+/// Asks a caller's `keep_going`, and fails with [`Error::Stopped`] if play is to stop.
+pub(crate) fn check_for_a_stop(keep_going: &mut dyn FnMut() -> bool) -> Result<()> {
+    if keep_going() { Ok(()) } else { Err(Error::Stopped) }
+}
+
 /// This says what is done when a robot dies of a signal that someone else may have sent.
 #[derive(Clone, Debug)]
 pub(crate) enum KillPolicy {

@@ -13,9 +13,6 @@ use super::referee::KillPolicy;
 use super::seat::Seat;
 use crate::{Error, Output, Result, Setup, Venue};
 
-/// This option asks for `RotationReached` messages.
-const ROTATION_REPORTS_OPTION: i32 = 1;
-
 impl LiveGame {
     /// Starts a robot in each seat, in lockstep. The game may be at its start or under way. The robots' seeds derive
     /// from the game's.
@@ -36,7 +33,7 @@ impl LiveGame {
         world.rules().check()?;
         let seed_of = |robot| Setup::robot_seed(state.game.seed, 1, robot);
         let mut lineup = Lineup::new(seats, seed_of, world.rules(), hosting, KillPolicy::Forfeit);
-        let introductions = lineup.start_up(|_| None, &mut || Ok(()))?;
+        let introductions = lineup.start_up(1, |_| None, &mut || Ok(()))?;
 
         let roster = roster_of(&state, introductions);
         for (robot, team) in state.robots.iter_mut().zip(Header::team_numbers(&roster)) {
@@ -99,18 +96,25 @@ fn roster_of(state: &State, introductions: Vec<Introduction>) -> Vec<RobotEntry>
 /// Does for robots that join a game under way what tick 0 would have done with their start-up commands.
 fn apply_start_up_options(lineup: &Lineup, state: &mut State) {
     for (index, (robot, batch)) in state.robots.iter_mut().zip(lineup.batches()).enumerate() {
-        if !lineup.is_hosted(RobotId::at(index)) {
-            continue;
-        }
-        robot.rotation_reports = 0;
-        for command in batch.iter().filter_map(Input::command) {
-            if let Command::RobotOption {
-                option: ROTATION_REPORTS_OPTION,
-                value,
-            } = *command
-            {
-                robot.rotation_reports = value.clamp(0, 2) as u32;
-            }
+        if lineup.is_hosted(RobotId::at(index)) {
+            robot.rotation_reports = rotation_reports_asked_for(batch);
         }
     }
+}
+
+/// Returns which `RotationReached` messages a robot's start-up commands ask for.
+pub(super) fn rotation_reports_asked_for(start_up: &[Input]) -> u32 {
+    const ROTATION_REPORTS_OPTION: i32 = 1;
+
+    let mut reports = 0;
+    for command in start_up.iter().filter_map(Input::command) {
+        if let Command::RobotOption {
+            option: ROTATION_REPORTS_OPTION,
+            value,
+        } = *command
+        {
+            reports = value.clamp(0, 2) as u32;
+        }
+    }
+    reports
 }

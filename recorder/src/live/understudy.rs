@@ -1,10 +1,10 @@
 //! Running a program beside a recorded robot.
 
-use rebattle_engine::{HostAct, Input, Message, RobotId, Rules, Text};
-use rebattle_host::{Confinement, Greeting, Host, Hosting, Player, Program, Remark};
+use rebattle_engine::{Input, Message, RobotId, Rules, Text};
+use rebattle_host::{Confinement, Console, Host, Hosting, Player, Program, Remark};
 use rebattle_robots::NoteKind;
-use rebattle_robots::protocol::parse_message;
 
+use super::following::{RecordedTurn, follow_turn};
 use crate::Result;
 
 /// An understudy is a program that is told all that a recorded robot was told, and is started and stopped when that
@@ -13,6 +13,7 @@ pub struct Understudy {
     host: Host,
     /// It is the only robot of its host.
     robot: RobotId,
+    first_seed: u64,
 }
 
 /// This is what an [`Understudy`] did in one turn.
@@ -28,44 +29,28 @@ pub struct Answer {
 }
 
 impl Understudy {
-    /// Takes a program and the recorded robot's seed. It is started when the recorded robot is.
-    pub fn new(program: Program, seed: u64, rules: &Rules, confinement: Confinement) -> Understudy {
+    /// Takes a program and the recorded robot's seed for game 1. It is started when the recorded robot is.
+    pub fn new(program: Program, first_seed: u64, rules: &Rules, confinement: Confinement) -> Understudy {
         let mut hosting = Hosting::default();
         hosting.confinement = confinement;
         Understudy {
-            host: Host::new([(&Player::Program(program), seed)], rules, hosting),
+            host: Host::new(&[Player::Program(program)], rules, hosting),
+            first_seed,
             robot: RobotId::at(0),
         }
     }
 
-    /// Gives it one tick's messages. `recorded` is the recorded robot's batch for the next tick, which shows what else
-    /// the host did in that turn.
+    /// Gives it one tick's messages. `recorded` is the recorded robot's batch for the next tick, which is a tick of
+    /// `game`. It shows what else the host did in that turn.
     pub fn take_turn(
         &mut self,
         messages: &[Message],
+        game: u32,
         recorded: &[Input],
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<Answer> {
-        let started_at = recorded.iter().position(|input| input.act() == Some(&HostAct::Started));
-        let (turn, start_up) = recorded.split_at(started_at.unwrap_or(recorded.len()));
-
-        self.host.clear_batches();
-        for message in sent_by_the_host(turn) {
-            self.host.tell(self.robot, &message);
-        }
-        if turn.contains(&HostAct::Disqualified.into()) {
-            self.host.stop(self.robot);
-        }
-        self.host.take_turns(|_| messages, keep_going)?;
-        if !start_up.is_empty() && self.host.exits().is_empty() {
-            self.host.start(
-                &[Greeting {
-                    robot: self.robot,
-                    messages: sent_by_the_host(start_up),
-                }],
-                keep_going,
-            )?;
-        }
+        let turn = RecordedTurn::of(self.robot, recorded, self.first_seed, game);
+        follow_turn(&mut self.host, vec![turn], |_| messages, keep_going)?;
 
         let notes = self
             .host
@@ -79,7 +64,13 @@ impl Understudy {
         })
     }
 
-    /// Stops its processes until someone sends them `SIGCONT`. Returns their group's id, unless it has no process.
+    /// Lets the user talk to pdb in the program, if that is Python. Call it before the first turn.
+    pub fn connect_pdb(&mut self, console: Box<dyn Console>) -> Result<()> {
+        Ok(self.host.connect_pdb(self.robot, console)?)
+    }
+
+    /// Stops it in pdb if that is connected, and otherwise until someone sends its processes `SIGCONT`. Returns their
+    /// group's id, unless it has no process that could be stopped so.
     pub fn pause(&mut self) -> Option<i32> {
         if self.host.pause(self.robot) {
             self.host.process_id(self.robot)
@@ -88,18 +79,8 @@ impl Understudy {
         }
     }
 
-    /// Tells it to exit, and kills it if it doesn't.
-    pub fn finish(self) {
+    /// Tells it to exit, and kills it if it doesn't. It is started again if the recorded robot is.
+    pub fn finish(&mut self) {
         self.host.finish();
     }
-}
-
-fn sent_by_the_host(batch: &[Input]) -> Vec<Message> {
-    let mut messages = Vec::new();
-    for input in batch {
-        if let Input::Act(HostAct::Sent(line)) = input {
-            messages.extend(parse_message(line));
-        }
-    }
-    messages
 }

@@ -5,15 +5,12 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use super::destination::{Draft, PlainFile};
 use super::identity::{FileId, if_present};
+use super::save_timer::{LONGEST_UNSAVED, SaveTimer};
 use crate::{Error, Result};
 use rebattle_host::temporary::{Temporary, TemporaryList};
-
-/// A tick may wait this long in memory. With the time between two looks at the clock, that stays under a second.
-const LONGEST_UNSAVED: Duration = Duration::from_millis(700);
 
 /// Returns the name that a log has while it is recorded.
 pub(super) fn part_name(log: &Path) -> PathBuf {
@@ -31,8 +28,7 @@ pub(super) struct Recording {
     length: u64,
     /// These stretches of the file hold provisional records.
     provisional: Vec<Range<u64>>,
-    /// This is when the writer first asked about the ticks that it is now holding back.
-    unsaved_since: Option<Instant>,
+    save_timer: SaveTimer,
 }
 
 impl Recording {
@@ -58,7 +54,7 @@ impl Recording {
             placeholder,
             length: 0,
             provisional: Vec::new(),
-            unsaved_since: None,
+            save_timer: SaveTimer::new(LONGEST_UNSAVED),
         })
     }
 
@@ -71,7 +67,7 @@ impl Recording {
         self.placeholder.keep();
         self.file.write_all(bytes).map_err(Error::io(&self.part))?;
         self.length += bytes.len() as u64;
-        self.unsaved_since = None;
+        self.save_timer.reset();
         Ok(())
     }
 
@@ -87,7 +83,7 @@ impl Recording {
     }
 
     pub fn is_save_due(&mut self) -> bool {
-        self.unsaved_since.get_or_insert_with(Instant::now).elapsed() >= LONGEST_UNSAVED
+        self.save_timer.is_due()
     }
 
     /// Gives the log its name. If that fails, the `.part` file stays.

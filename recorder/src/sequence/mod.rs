@@ -1,12 +1,25 @@
 //! A sequence is a series of games between the same robots, which is played into one log.
+//!
+//! `plan` says how each game starts, and plays a stretch of them on one thread. `blocks` plays several stretches at
+//! once. The rest takes a sequence, or one game of it, from a log.
 
+mod blocks;
+mod plan;
 mod play;
 mod rematch;
+mod roll_call;
+mod scenario_start;
+mod seating;
 mod setup;
+mod takeover;
 mod version;
 
+pub(crate) use plan::{Attempt, Fixture, KnownRobot, SequencePlan};
 pub use play::Sequence;
-pub(crate) use play::{Attempt, Fixture, KnownRobot, identify};
 pub use rematch::Rematch;
+pub(crate) use roll_call::roll_call;
+pub use seating::take_seats;
 pub use setup::Setup;
-pub(crate) use version::{Stamp, Version};
+pub use takeover::Takeover;
+pub(crate) use version::Version;
+pub use version::describe_player;

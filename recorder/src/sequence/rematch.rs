@@ -4,6 +4,7 @@ use rebattle_engine::Rules;
 use rebattle_log::Log;
 
 use super::play::Sequence;
+use super::scenario_start::scenario_start;
 use super::setup::Setup;
 use crate::{Entrant, Result, StartsChoice, Venue};
 
@@ -60,11 +61,22 @@ impl<'a> Rematch<'a> {
         Ok(setup)
     }
 
-    /// Returns the sequence to play, which has the log's number and begins with its first game. If a scenario laid
-    /// down that game's start, the start is kept as long as the arenas, the starts and the number of robots are.
+    /// Returns the sequence to play, which has the log's number and restarts, and begins with its first game. If a
+    /// scenario laid down that game's start, the start is kept as long as the arenas, the starts and the number of
+    /// robots are.
+    ///
+    /// The entrants sit in the order given. [`take_seats`](crate::take_seats) puts them in the log's.
     pub fn sequence<'s>(&self, setup: &'s Setup, entrants: &'s [Entrant]) -> Result<Sequence<'s>> {
+        let header = &self.log.header;
+        let mut sequence = Sequence::new(setup, entrants).restarts(header.restarts);
+        let plan = &mut sequence.plan;
+        plan.number = header.sequence;
+        plan.first_game = header.first_game.min(setup.games).max(1);
         let keeps_starts = self.other_venues.is_none() && matches!(self.starts, StartsChoice::Own);
-        Sequence::new(setup, entrants).like(self.log, keeps_starts)
+        if keeps_starts && entrants.len() == self.recorded_robots() {
+            plan.scenario_start = scenario_start(self.log, plan.first_game, setup)?;
+        }
+        Ok(sequence)
     }
 
     /// Returns how many robots the log has. With any other number, the starts can't be the same.

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use rebattle_engine::random::derive_seed;
 use rebattle_engine::{RobotId, Rules};
 use rebattle_host::Hosting;
+use rebattle_host::paths::resolve_folders;
 
-use crate::{Error, Quantity, Result, Venue, limits};
+use super::version::Version;
+use crate::{Entrant, Error, Quantity, Result, Venue, limits};
 
 /// A setup is all that a run or a tournament is, apart from its robots.
 #[derive(Clone)]
@@ -38,7 +40,7 @@ impl Setup {
         }
     }
 
-    /// Returns the seed of one robot in a sequence's roster.
+    /// Returns the seed of one robot in a sequence's roster, for game 1. It goes up by one with each game.
     pub fn robot_seed(seed: u64, sequence: u32, robot: RobotId) -> u64 {
         derive_seed(seed, &[sequence.into(), 0, robot.index() as u64])
     }
@@ -48,8 +50,36 @@ impl Setup {
         self.venues.iter().flat_map(Venue::files).map(PathBuf::as_path)
     }
 
-    /// Refuses what can't be played, before anything is started or written. `programs` of the `robots` are programs.
-    pub(crate) fn check(&self, robots: usize, programs: usize) -> Result<()> {
+    /// Looks at the entrants' files, and refuses a program that is missing or not executable.
+    pub(crate) fn versions<'a>(&self, entrants: impl IntoIterator<Item = &'a Entrant>) -> Result<Vec<Version>> {
+        let version_of = |entrant| Version::of(entrant, &self.hosting.confinement);
+        entrants.into_iter().map(version_of).collect()
+    }
+
+    /// Returns how robots are run while a log is written to these files. They must not read the log, which has their
+    /// opponents' every move.
+    pub(crate) fn hosting_hiding(&self, files: &[PathBuf]) -> Hosting {
+        let mut hosting = self.hosting.clone();
+        let resolved = files.iter().filter_map(|file| resolve_folders(file).ok());
+        hosting.confinement.hidden.extend(resolved);
+        hosting
+    }
+
+    /// Refuses fresh games that can't be played, before anything is started or written. Each has this many `robots`
+    /// of the entrants.
+    pub(crate) fn check<'a>(&self, entrants: impl IntoIterator<Item = &'a Entrant>, robots: usize) -> Result<()> {
+        let mut programs = 0;
+        for entrant in entrants {
+            if entrant.is_recorded() {
+                return Err(Error::NothingRecorded);
+            }
+            programs += usize::from(entrant.as_program().is_some());
+        }
+        self.check_counts(robots, programs.min(robots))
+    }
+
+    /// Refuses rules and numbers that are past their limits. `programs` of the `robots` are programs.
+    pub(crate) fn check_counts(&self, robots: usize, programs: usize) -> Result<()> {
         self.rules.check()?;
         Quantity::Robots.check(robots, rebattle_engine::limits::ROBOTS)?;
         if programs > 0 {

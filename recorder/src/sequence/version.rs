@@ -1,4 +1,4 @@
-//! Which version of a robot plays, and noticing when its file changes.
+//! Which version of a robot plays, and noticing when its files change.
 
 use std::fs::{File, Metadata};
 use std::io::{self, Read};
@@ -6,8 +6,8 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use rebattle_host::paths::is_executable;
-use rebattle_host::{HostError, StartFailure};
-use rebattle_log::PlayerEntry;
+use rebattle_host::{Confinement, HostError, Player, Program, StartFailure};
+use rebattle_log::{NamedFile, PlayerEntry, ProgramEntry};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::output::if_present;
@@ -18,13 +18,21 @@ use crate::{Entrant, Error, Result};
 pub(crate) struct Version {
     /// This is what a log records of it.
     pub entry: PlayerEntry,
-    /// A program has a file, which had this stamp when it was hashed.
-    file: Option<(PathBuf, Stamp)>,
+    /// These files of a program must not change during play.
+    files: Vec<HashedFile>,
+}
+
+/// This is a file as it was when it was hashed.
+#[derive(Clone, Debug)]
+struct HashedFile {
+    path: PathBuf,
+    stamp: Stamp,
+    hash: Option<u64>,
 }
 
 /// What the file system changes whenever a file is written to or replaced. It is much quicker to read than a hash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Stamp {
+struct Stamp {
     inode: u64,
     length: u64,
     changed_seconds: i64,
@@ -44,67 +52,100 @@ impl Stamp {
 
 impl Version {
     /// Looks at an entrant, and refuses a program that is missing or not executable.
-    pub fn of(entrant: &Entrant) -> Result<Version> {
-        let Some(path) = entrant.file() else {
-            return Ok(Version {
-                entry: PlayerEntry::BuiltIn {
-                    name: entrant.stem.clone(),
-                },
-                file: None,
-            });
-        };
-        let stamp = Stamp::of(&path.metadata().map_err(Error::io(path))?);
-        if !is_executable(path) {
-            let cause = StartFailure::NotExecutable;
-            return Err(HostError::CannotStart {
-                program: path.to_owned(),
-                cause,
-            }
-            .into());
-        }
-        let file = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let entry = PlayerEntry::Program {
-            is_confined: !entrant.as_program().is_some_and(|program| program.is_trusted),
-            file,
-            hash: hash_file(path, stamp.length)?,
+    pub fn of(entrant: &Entrant, confinement: &Confinement) -> Result<Version> {
+        let entry = match &entrant.player {
+            Player::Program(program) => return Version::of_program(program, confinement),
+            Player::External => PlayerEntry::Recorded,
+            Player::Rust(_) => PlayerEntry::BuiltIn {
+                name: entrant.stem.clone(),
+            },
         };
         Ok(Version {
             entry,
-            file: Some((path.to_owned(), stamp)),
+            files: Vec::new(),
         })
     }
 
-    /// Returns the hash of its file, if it has one.
-    pub fn hash(&self) -> Option<u64> {
-        match self.entry {
-            PlayerEntry::Program { hash, .. } => hash,
-            PlayerEntry::BuiltIn { .. } => None,
+    fn of_program(program: &Program, confinement: &Confinement) -> Result<Version> {
+        let path = program.executable().unwrap_or_else(|| program.path.clone());
+        // This comes before the file is opened, which would wait for ever on a named pipe.
+        if path.exists() && !is_executable(&path) {
+            return Err(HostError::CannotStart {
+                program: path,
+                cause: StartFailure::NotExecutable,
+            }
+            .into());
+        }
+        let executable = HashedFile::read(path)?;
+        let named_files = program.named_files().into_iter().map(HashedFile::read);
+        let mut files = named_files.collect::<Result<Vec<_>>>()?;
+        let entry = PlayerEntry::Program(ProgramEntry {
+            executable: executable.entry(),
+            arguments: program.redacted_arguments(),
+            files: files.iter().map(HashedFile::entry).collect(),
+            is_confined: !program.is_trusted,
+        });
+        // A robot that learns may write to a file that it is given.
+        let script = program.main_file();
+        files.retain(|file| script.as_ref() == Some(&file.path) || !may_write(program, confinement, &file.path));
+        files.push(executable);
+        Ok(Version { entry, files })
+    }
+
+    /// Returns it as its files stand now, or an error if the contents of one are no longer this version's.
+    pub fn confirm(&self) -> Result<Version> {
+        Ok(Version {
+            entry: self.entry.clone(),
+            files: self.files.iter().map(HashedFile::confirm).collect::<Result<_>>()?,
+        })
+    }
+
+    /// Returns the first file that has been written to since it was confirmed, though its contents are the same. If
+    /// any file's contents have changed, that is an error.
+    pub fn find_touched(&self) -> Result<Option<PathBuf>> {
+        let present = self.confirm()?;
+        let mut pairs = self.files.iter().zip(present.files);
+        Ok(pairs.find(|(old, new)| old.stamp != new.stamp).map(|(_, new)| new.path))
+    }
+}
+
+/// Returns what a log would record of an entrant.
+pub fn describe_player(entrant: &Entrant) -> Result<PlayerEntry> {
+    Ok(Version::of(entrant, &Confinement::default())?.entry)
+}
+
+fn may_write(program: &Program, confinement: &Confinement, file: &Path) -> bool {
+    let Ok(file) = file.canonicalize() else { return false };
+    let holds_the_file = |allowed: &PathBuf| allowed.canonicalize().is_ok_and(|allowed| file.starts_with(allowed));
+    program.is_trusted || confinement.allowed.iter().any(holds_the_file)
+}
+
+impl HashedFile {
+    fn read(path: PathBuf) -> Result<HashedFile> {
+        let stamp = Stamp::of(&path.metadata().map_err(Error::io(&path))?);
+        let hash = hash_file(&path, stamp.length)?;
+        Ok(HashedFile { path, stamp, hash })
+    }
+
+    fn entry(&self) -> NamedFile {
+        NamedFile {
+            name: self.path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            hash: self.hash,
         }
     }
 
-    /// Returns its file's present stamp, or an error if the file's contents are no longer this version.
-    pub fn confirm(&self) -> Result<Option<Stamp>> {
-        let Some((path, first_stamp)) = &self.file else {
-            return Ok(None);
-        };
-        let Some(file) = if_present(path.metadata()).map_err(Error::io(path))? else {
-            return Err(self.has_changed());
+    /// Returns it with its present stamp, or an error if its contents have changed.
+    fn confirm(&self) -> Result<HashedFile> {
+        let path = self.path.clone();
+        let Some(file) = if_present(path.metadata()).map_err(Error::io(&path))? else {
+            return Err(Error::RobotChanged { path });
         };
         let stamp = Stamp::of(&file);
-        let is_unchanged =
-            stamp == *first_stamp || (self.hash().is_some() && hash_file(path, stamp.length)? == self.hash());
-        if is_unchanged {
-            Ok(Some(stamp))
-        } else {
-            Err(self.has_changed())
+        let is_unchanged = stamp == self.stamp || (self.hash.is_some() && hash_file(&path, stamp.length)? == self.hash);
+        if !is_unchanged {
+            return Err(Error::RobotChanged { path });
         }
-    }
-
-    /// Returns the error that says its file has changed.
-    pub fn has_changed(&self) -> Error {
-        Error::RobotChanged {
-            path: self.file.as_ref().map(|(path, _)| path.clone()).unwrap_or_default(),
-        }
+        Ok(HashedFile { path, stamp, ..*self })
     }
 }
 

@@ -8,6 +8,7 @@ use rebattle_log::{Header, Log, PlayerEntry};
 
 use super::Tournament;
 use super::difference::{TournamentDifference, TournamentSetting as Setting};
+use crate::files::RECORDED;
 
 /// Lists what a log's header shows to be different. It shows nothing of robots that play in other sequences.
 pub(super) fn differences(log: &Log, tournament: &Tournament) -> Vec<TournamentDifference> {
@@ -97,19 +98,20 @@ impl FoundDifferences {
         } else if is_trusted(there) != is_trusted(here) {
             self.compare(Setting::Trust(number), is_trusted(there), is_trusted(here));
         } else if there != here {
-            let name = name_of(here).to_owned();
+            let name = name_of(here);
             self.list.push(TournamentDifference::RobotVersion { name });
         }
     }
 }
 
-fn name_of(player: &PlayerEntry) -> &str {
+fn name_of(player: &PlayerEntry) -> String {
     match player {
-        PlayerEntry::BuiltIn { name } => name,
-        PlayerEntry::Program { file, .. } => file,
+        PlayerEntry::BuiltIn { name } => name.clone(),
+        PlayerEntry::Program(program) => program.command_line(),
+        PlayerEntry::Recorded => RECORDED.to_owned(),
     }
 }
 
 fn is_trusted(player: &PlayerEntry) -> bool {
-    matches!(player, PlayerEntry::Program { is_confined: false, .. })
+    matches!(player, PlayerEntry::Program(program) if !program.is_confined)
 }

@@ -6,13 +6,12 @@ mod difference;
 mod folder;
 mod incidents;
 mod playing;
-mod roll_call;
 mod schedule;
 mod suspect_logs;
 
 use std::path::{Path, PathBuf};
 
-use rebattle_log::{Fingerprint, Header};
+use rebattle_log::{Fingerprint, Header, PlayerEntry};
 
 pub use difference::{TournamentDifference, TournamentSetting};
 pub use incidents::TournamentIncident;
@@ -63,14 +62,13 @@ impl Tournament {
         if !(1..=robots).contains(&per_sequence) {
             return Err(Error::RobotsPerSequence { per_sequence, robots });
         }
-        let programs = entrants.iter().filter_map(Entrant::file).count();
-        setup.check(per_sequence, programs.min(per_sequence))?;
+        setup.check(&entrants, per_sequence)?;
         let schedule = Schedule {
             robots,
             per_sequence,
             sequences: count_sequences(robots, per_sequence, sequences)?,
         };
-        let versions: Vec<Version> = entrants.iter().map(Version::of).collect::<Result<_>>()?;
+        let versions = setup.versions(&entrants)?;
         // A robot must not read its rivals of other sequences either.
         for program in entrants.iter().filter_map(Entrant::as_program) {
             setup.hosting.confinement.hidden.extend(program.belongings());
@@ -85,9 +83,9 @@ impl Tournament {
     }
 
     /// Lists the files of its robots and arenas.
-    pub fn files(&self) -> impl Iterator<Item = &Path> {
-        let programs = self.entrants.iter().filter_map(Entrant::file);
-        programs.chain(self.setup.files())
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let programs = self.entrants.iter().flat_map(Entrant::files);
+        programs.chain(self.setup.files().map(Path::to_owned))
     }
 
     /// Returns who meets whom.
@@ -144,10 +142,23 @@ fn tournament_id(setup: &Setup, schedule: Schedule, entrants: &[Entrant], versio
     for (entrant, version) in entrants.iter().zip(versions) {
         fingerprint.add(&entrant.label);
         fingerprint.add(&entrant.stem);
-        fingerprint.add(&version.hash());
-        if entrant.as_program().is_some_and(|program| program.is_trusted) {
-            fingerprint.add(&"trusted");
-        }
+        add_player(&mut fingerprint, &version.entry);
     }
     fingerprint.finish()
+}
+
+/// A confined program with no arguments adds only its hash, as in the folders of release 0.1.0.
+fn add_player(fingerprint: &mut Fingerprint, player: &PlayerEntry) {
+    let PlayerEntry::Program(program) = player else {
+        fingerprint.add(&None::<u64>);
+        return;
+    };
+    fingerprint.add(&program.executable.hash);
+    if !program.is_confined {
+        fingerprint.add(&"trusted");
+    }
+    if !program.arguments.is_empty() {
+        fingerprint.add(&program.arguments);
+        fingerprint.add(&program.files);
+    }
 }

@@ -1,7 +1,7 @@
 //! This module plays a tournament's sequences. A log gets its name only if nothing but the robots' own acts decided
 //! its games.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
@@ -10,12 +10,11 @@ use rebattle_log::{Closing, TournamentEntry};
 use rebattle_robots::Identity;
 
 use super::incidents::{TournamentIncident, TournamentIncidents};
-use super::roll_call::roll_call;
 use super::suspect_logs::SuspectLogs;
 use super::{Shard, Tournament};
 use crate::live::KillPolicy;
-use crate::sequence::{Attempt, Fixture, KnownRobot, Stamp, Version};
-use crate::{Error, Outputs, Replace, Result, Sequence};
+use crate::sequence::{Attempt, Fixture, KnownRobot, SequencePlan, Version, roll_call};
+use crate::{Error, Outputs, Replace, Result};
 
 /// A sequence is played again at most this often because a robot's file was written to, though it ended up the same.
 const RETRIES_FOR_A_TOUCHED_FILE: u32 = 3;
@@ -43,7 +42,7 @@ impl Tournament {
         self.check_folder(folder)?;
         self.check_arenas_have_room()?;
         outputs.claim_folder(folder)?;
-        let identities = match roll_call(&self.entrants, &self.setup, stop) {
+        let identities = match roll_call(&self.entrants, &self.setup, &mut || !stop.load(Ordering::Relaxed)) {
             Ok(identities) => identities,
             Err(Error::Stopped) => return Ok(Vec::new()),
             Err(error) => return Err(error),
@@ -125,21 +124,21 @@ impl TournamentRun<'_> {
         let mut killed_before = Vec::new();
         let mut retries_left = RETRIES_FOR_A_TOUCHED_FILE;
         loop {
-            let stamps_before = confirm_all(&versions)?;
+            let versions = versions.iter().map(Version::confirm).collect::<Result<Vec<_>>>()?;
             let output = self.outputs.claim_recording(path, Replace::Anything)?;
             let policy = KillPolicy::HaltUnless(killed_before.clone());
-            let mut attempt = sequence.attempt(&versions, policy, output, &mut || self.keep_going());
+            let mut attempt = sequence.attempt(&versions, policy, output, &mut || self.keep_going(), &|_| {});
 
-            match (find_touched(&versions, &stamps_before), &attempt.outcome) {
+            match (find_touched(&versions), &attempt.outcome) {
                 (Err(changed), _) => {
                     attempt.concluded.discard_log()?;
                     return Err(changed);
                 }
                 // Any game may have been played by another version, even if the file is now as it was.
-                (Ok(Some(touched)), _) => {
+                (Ok(Some(path)), _) => {
                     attempt.concluded.discard_log()?;
                     if retries_left == 0 {
-                        return Err(touched.has_changed());
+                        return Err(Error::RobotChanged { path });
                     }
                     retries_left -= 1;
                 }
@@ -153,7 +152,7 @@ impl TournamentRun<'_> {
     }
 
     /// Makes the sequence between the entrants with these indexes.
-    fn sequence(&self, number: u32, robots: &[usize]) -> Sequence<'_> {
+    fn sequence(&self, number: u32, robots: &[usize]) -> SequencePlan<'_> {
         let tournament = self.tournament;
         let mut fixture = Fixture {
             tournament: TournamentEntry {
@@ -169,7 +168,11 @@ impl TournamentRun<'_> {
             });
         }
         let entrants = robots.iter().map(|&robot| &tournament.entrants[robot]);
-        Sequence::new(&tournament.setup, entrants).in_tournament(number, fixture)
+        SequencePlan {
+            number,
+            fixture: Some(fixture),
+            ..SequencePlan::new(&tournament.setup, entrants)
+        }
     }
 
     /// Closes a finished sequence's log. An unfinished one stays a `.part`, and is played again the next time.
@@ -199,19 +202,9 @@ impl TournamentRun<'_> {
     }
 }
 
-/// Returns the present stamp of each robot's file, or an error if one's contents have changed.
-fn confirm_all(versions: &[Version]) -> Result<Vec<Option<Stamp>>> {
-    versions.iter().map(Version::confirm).collect()
-}
-
-/// Returns the first robot whose file has been written to since it had its stamp, though its contents are the same.
-/// If any file's contents have changed, that is an error.
-fn find_touched<'a>(versions: &'a [Version], stamps_before: &[Option<Stamp>]) -> Result<Option<&'a Version>> {
-    let stamps_now = confirm_all(versions)?;
-    for (index, version) in versions.iter().enumerate() {
-        if stamps_now[index] != stamps_before[index] {
-            return Ok(Some(version));
-        }
-    }
-    Ok(None)
+/// Returns the first of the robots' files that has been written to since they were confirmed, though its contents are
+/// the same. If any file's contents have changed, that is an error.
+fn find_touched(versions: &[Version]) -> Result<Option<PathBuf>> {
+    let touched = versions.iter().map(Version::find_touched).collect::<Result<Vec<_>>>()?;
+    Ok(touched.into_iter().flatten().next())
 }

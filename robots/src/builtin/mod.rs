@@ -94,6 +94,8 @@ impl Robot for BuiltinInstance {
                 self.pilot.update_estimates();
                 (self.kind.tactic)(&mut self.pilot, commands);
             }
+            // Its last answers would only reach the next game's first tick, and no game is to depend on another.
+            Message::Dead => commands.clear(),
             reading => self.pilot.read(reading),
         }
     }

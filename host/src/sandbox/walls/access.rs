@@ -48,6 +48,10 @@ impl Access {
         for path in needed.iter().chain(&belongings) {
             access.add_readable(path, &hidden);
         }
+        if let Some(folder) = &program.pdb_folder {
+            access.readable.insert(folder.clone());
+            access.writable.insert(crate::pdb::output_file(folder));
+        }
         access.add_allowed(&confinement.allowed)?;
         Ok(access)
     }

@@ -6,6 +6,7 @@ use super::{Header, PlayerEntry};
 use crate::format::bytes::{ByteReader, encode};
 use crate::format::error::{DecodeError, Decoded};
 use crate::format::origin::Origin;
+use crate::format::restarts::Restarts;
 
 /// Format 2 adds this after the members of format 1.
 #[derive(Serialize, Deserialize)]
@@ -13,14 +14,16 @@ struct Format2Members {
     origin: Origin,
     /// There is one for each robot.
     players: Vec<Option<PlayerEntry>>,
+    restarts: Restarts,
 }
 
 impl Header {
     /// Encodes it in the present format.
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let added = Format2Members {
-            origin: self.origin,
+            origin: self.origin.clone(),
             players: self.robots.iter().map(|robot| robot.player.clone()).collect(),
+            restarts: self.restarts,
         };
         let mut bytes = Vec::new();
         encode(self, &mut bytes);
@@ -45,6 +48,7 @@ impl Header {
             return Err(DecodeError::PlayerCount { players, robots }.into());
         }
         header.origin = added.origin;
+        header.restarts = added.restarts;
         for (robot, player) in header.robots.iter_mut().zip(added.players) {
             robot.player = player;
         }

@@ -110,14 +110,58 @@ pub enum PlayerEntry {
         name: String,
     },
     /// A program played it.
-    Program {
-        /// This is the name of its file, without the folder.
-        file: String,
-        /// This is the XXH3 hash of that file, unless it could be run but not read.
-        hash: Option<u64>,
-        /// Whether it was confined. If not, the user trusted it, and it ran on the real clock.
-        is_confined: bool,
-    },
+    Program(ProgramEntry),
+    /// It kept the commands that it had in the game that was taken over.
+    Recorded,
+}
+
+/// This is a robot's program in a header.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ProgramEntry {
+    /// This is the executable.
+    pub executable: NamedFile,
+    /// It was given these, less the folders of any absolute paths.
+    pub arguments: Vec<String>,
+    /// Its arguments named these files.
+    pub files: Vec<NamedFile>,
+    /// Whether it was confined. If not, the user trusted it, and it ran on the real clock.
+    pub is_confined: bool,
+}
+
+impl ProgramEntry {
+    /// Gives the executable, and then the files that its arguments named.
+    pub fn all_files(&self) -> impl Iterator<Item = &NamedFile> {
+        std::iter::once(&self.executable).chain(&self.files)
+    }
+
+    /// Whether the two have the same file's name and the same arguments, whatever their files hold.
+    pub fn has_same_command(&self, other: &ProgramEntry) -> bool {
+        self.executable.name == other.executable.name && self.arguments == other.arguments
+    }
+
+    /// Returns the file's name and the arguments, quoted as a shell would need them.
+    pub fn command_line(&self) -> String {
+        let words = std::iter::once(&self.executable.name).chain(&self.arguments);
+        Vec::from_iter(words.map(|word| quoted_for_a_shell(word))).join(" ")
+    }
+}
+
+/// Quotes a word if it needs that. `shlex` would also quote such plain words as `--power=5`.
+fn quoted_for_a_shell(word: &str) -> String {
+    let is_plain = |character: char| character.is_alphanumeric() || "+,-./:=@_%".contains(character);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.to_owned();
+    }
+    format!("'{}'", word.replace('\'', r"'\''"))
+}
+
+/// This is a file that a robot's command line named.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NamedFile {
+    /// This is its name, without the folder.
+    pub name: String,
+    /// This is the XXH3 hash of its contents, unless those could not be read.
+    pub hash: Option<u64>,
 }
 
 /// This is a tournament in a header.

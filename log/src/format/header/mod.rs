@@ -8,8 +8,11 @@ use rebattle_engine::fields::TABLES;
 use rebattle_engine::{PHYSICS_VERSION, RULES, Rule, RuleError, Rules};
 use serde::{Deserialize, Serialize};
 
-pub use self::entries::{ArenaEntry, FieldEntry, PlayerEntry, RobotEntry, RuleEntry, TournamentEntry};
-use super::origin::Origin;
+pub use self::entries::{
+    ArenaEntry, FieldEntry, NamedFile, PlayerEntry, ProgramEntry, RobotEntry, RuleEntry, TournamentEntry,
+};
+use super::origin::{Origin, Provenance};
+use super::restarts::Restarts;
 use crate::Fingerprint;
 
 /// A header holds all that a log needs to stand alone. It holds no time of day, host name or path.
@@ -47,6 +50,9 @@ pub struct Header {
     /// This says where the log comes from. It is stored after the members that format 1 had.
     #[serde(skip)]
     pub origin: Origin,
+    /// This says how often programs were started afresh. It too is stored after those members.
+    #[serde(skip)]
+    pub restarts: Restarts,
 }
 
 impl Header {
@@ -68,6 +74,7 @@ impl Header {
             competition: false,
             tournament: None,
             origin: Origin::default(),
+            restarts: Restarts::Never,
         }
     }
 
@@ -80,6 +87,17 @@ impl Header {
             fields: field_entries(),
             ..self.clone()
         }
+    }
+
+    /// Makes it the header of a log that has just one of its games.
+    pub fn narrow_to(&mut self, game: u32) {
+        // Only a log's first game can have started as a scenario did.
+        if self.origin.kind == Provenance::PlayedFromScenario && game != self.first_game {
+            self.origin.kind = Provenance::Played;
+        }
+        self.first_game = game;
+        self.last_game = game;
+        self.tournament = None;
     }
 
     /// Returns a hash of what all the sequences of a tournament have alike: the seed, the rules, the arenas and the

@@ -33,6 +33,8 @@ pub struct Pilot {
     options: GameOptions,
     obstacles: ObstacleMap,
     random: Stream,
+    /// A robot's seed goes up by one with each game, so a game is the same whichever game the robot was made for.
+    next_seed: u64,
 }
 
 impl Pilot {
@@ -42,6 +44,7 @@ impl Pilot {
             options: GameOptions::default(),
             obstacles: ObstacleMap::EMPTY,
             random: Stream::new(seed, Purpose::Robot),
+            next_seed: seed,
         }
     }
 
@@ -90,6 +93,8 @@ impl Pilot {
     }
 
     fn start_game(&mut self) {
+        self.random = Stream::new(self.next_seed, Purpose::Robot);
+        self.next_seed = self.next_seed.wrapping_add(1);
         let radar_sign = self.random_sign();
         let escape_sign = self.random_sign();
         self.now = Situation {

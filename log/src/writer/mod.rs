@@ -1,5 +1,7 @@
 //! Writing a log as its games go, in constant memory.
 
+mod blocks;
+
 use rebattle_engine::{Event, Game, Input, State};
 use rebattle_robots::Note;
 
@@ -7,7 +9,7 @@ use crate::format::{
     ChunkBuilder, Closing, EncodeError, FORMAT_VERSION, GameLabel, Head, Header, RecordKind, compress, encode, limits,
     preamble,
 };
-use crate::{Chunk, Damage, Error, GameTick, Log, Sink};
+use crate::{Chunk, Damage, Error, Frame, GameTick, Log, Replay, Sink};
 
 /// Finished records are gathered up to this size, to save system calls.
 const PENDING_BYTES: usize = 64 * 1024;
@@ -44,18 +46,24 @@ impl<S: Sink> Writer<S> {
         let payload = compress(&plain);
         let mut pending = preamble(FORMAT_VERSION);
         Head::default().frame(&payload, 0, &mut pending);
-        Ok(Writer {
+        let mut writer = Writer::without_header(sink, crc32fast::hash(&payload), header.full_detail);
+        writer.pending = pending;
+        Ok(writer)
+    }
+
+    fn without_header(sink: S, salt: u32, full_detail: bool) -> Writer<S> {
+        Writer {
             sink: Some(sink),
-            salt: crc32fast::hash(&payload),
-            full_detail: header.full_detail,
-            pending,
+            salt,
+            full_detail,
+            pending: Vec::new(),
             chunk: ChunkBuilder::default(),
             is_chunk_open: false,
             next_head: Head::default(),
             next_label: GameLabel::default(),
             reached: GameTick::default(),
             has_unsaved: false,
-        })
+        }
     }
 
     /// Begins the game with this number.
@@ -125,6 +133,16 @@ impl<S: Sink> Writer<S> {
         if self.full_detail {
             self.chunk.push_details(game.state(), |robot| game.messages(robot));
         }
+    }
+
+    /// Plays a replay's next tick and records it, without its notes. The replay must simulate, and at full detail keep
+    /// its messages. Returns the tick's frame, unless the replay is over.
+    pub fn record_next<'a>(&mut self, replay: &'a mut Replay) -> Result<Option<Frame<'a>>, S::Error> {
+        let Some(next) = replay.peek()? else { return Ok(None) };
+        self.record_input(next.state_before, next.dt_us, next.batches())?;
+        let frame = replay.next_frame()?.expect("a tick was peeked at");
+        self.record_outcome(frame.engine.expect("every tick is simulated"), frame.digest);
+        Ok(Some(frame))
     }
 
     /// Records, at full detail, a tick that another engine played.
@@ -225,12 +243,17 @@ impl<S: Sink> Writer<S> {
             return Ok(());
         }
         let payload = self.chunk.payload().map_err(Error::Unwritable)?;
-        let mut record = Vec::new();
-        Head {
+        let head = Head {
             kind: RecordKind::Provisional,
             ..self.chunk.head
-        }
-        .frame(&payload, self.salt, &mut record);
+        };
+        self.write_provisional(head, &payload)
+    }
+
+    /// Writes a record that a later one will replace. Nothing may be pending.
+    fn write_provisional(&mut self, head: Head, payload: &[u8]) -> Result<(), S::Error> {
+        let mut record = Vec::new();
+        head.frame(payload, self.salt, &mut record);
         let mut sink = self.take_sink()?;
         sink.append_provisional(&record)?;
         self.sink = Some(sink);
