@@ -67,6 +67,20 @@ impl<'a> Chunks<'a> {
         self
     }
 
+    /// Keeps only the chunks of these games.
+    pub fn of_games(mut self, games: RangeInclusive<u32>) -> Chunks<'a> {
+        let first = GameTick {
+            game: *games.start(),
+            tick: 0,
+        };
+        let last = GameTick {
+            game: *games.end(),
+            tick: u32::MAX,
+        };
+        self.tracker.wanted = first..=last;
+        self
+    }
+
     /// Passes over the chunks that end before this tick.
     pub(crate) fn starting_at(mut self, start: GameTick) -> Chunks<'a> {
         let (first, last) = self.tracker.wanted.into_inner();

@@ -8,6 +8,7 @@
 
 mod baseline;
 mod by_name;
+mod contents;
 mod leaderboard;
 mod rating;
 mod rivalry;
@@ -25,6 +26,7 @@ use leaderboard::{Leaderboard, SideKind};
 use rivalry::Rivalries;
 
 pub use baseline::Baseline;
+pub use contents::Contents;
 pub use leaderboard::Standing;
 pub use rows::game_rows;
 pub use sample::Sample;

@@ -73,6 +73,7 @@ impl Run {
         let mut report = Report {
             out,
             format: self.format,
+            jobs: self.jobs.count().get(),
         };
         let outcome = match (&self.scenario, &self.like) {
             (Some(file), _) => self.play_scenario(file, &interrupt, &mut report),

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use rebattle_analyzer::branch::BranchOutcome;
-use rebattle_analyzer::stats::Stats;
+use rebattle_analyzer::stats::Contents;
 use rebattle_analyzer::table::TableRow;
 use rebattle_analyzer::words::counted;
 use rebattle_log::{GameTick, Log};
@@ -29,36 +29,14 @@ const BOTH_OUTCOMES: &[TableColumn] = &[
 pub struct Report<'a> {
     pub out: &'a mut Out,
     pub format: Format,
-}
-
-/// This counts what a log holds.
-#[derive(Default)]
-struct Contents {
-    games: u64,
-    ticks: u64,
-    /// These are of its whole games.
-    stats: Stats,
-}
-
-impl Contents {
-    fn of(log: &Log) -> Result<Contents> {
-        let mut contents = Contents::default();
-        for game in log.games() {
-            let game = game?;
-            contents.games += 1;
-            contents.ticks += u64::from(game.played());
-            if game.is_whole() {
-                contents.stats.add(log, &game);
-            }
-        }
-        Ok(contents)
-    }
+    /// The log may be read on this many threads.
+    pub jobs: usize,
 }
 
 impl Report<'_> {
     /// Writes the standings after a log's whole games, and a line on all that it holds.
     pub fn standings(&mut self, recorded: &RecordedLog) -> Result<()> {
-        let contents = Contents::of(&recorded.log)?;
+        let contents = Contents::of(&recorded.log, self.jobs)?;
         self.rows(STANDINGS, contents.stats.rows())?;
         self.last_line(recorded, &contents)
     }
@@ -69,7 +47,7 @@ impl Report<'_> {
         self.rows(BOTH_OUTCOMES, outcome.rows())?;
         self.remark(&format!("taken over at {branch}"))?;
         self.remark(&outcome.to_string())?;
-        self.last_line(recorded, &Contents::of(&recorded.log)?)
+        self.last_line(recorded, &Contents::of(&recorded.log, self.jobs)?)
     }
 
     fn rows(&mut self, columns: &[TableColumn], rows: Vec<TableRow>) -> Result<()> {

@@ -53,7 +53,7 @@ pub(super) fn play_in_blocks(
         crew: &crew,
         jobs,
         log,
-        sharing: Sharing::of(plan),
+        sharing: Sharing::of(plan, jobs),
         first_lineup: Some(begun.lineup),
         blocks: VecDeque::new(),
         running: 0,

@@ -8,22 +8,24 @@ use rebattle_log::Restarts;
 use crate::sequence::plan::SequencePlan;
 
 /// A block of built-in robots' games is made to take about this long. That is long enough to pay for its thread, and
-/// short enough that no core waits long for the last one.
-const BLOCK_TIME: Duration = Duration::from_millis(25);
+/// short enough that a stop drops little.
+const BLOCK_TIME: Duration = Duration::from_millis(60);
 
 /// This hands out a sequence's games in order.
 pub(super) struct Sharing {
     remaining: RangeInclusive<u32>,
     restarts: Restarts,
+    jobs: u32,
     /// If only built-in robots play, the games can be cut anywhere, and the next block has this many.
     free_length: Option<u32>,
 }
 
 impl Sharing {
-    pub fn of(plan: &SequencePlan) -> Sharing {
+    pub fn of(plan: &SequencePlan, jobs: usize) -> Sharing {
         Sharing {
             remaining: plan.games(),
             restarts: plan.restarts,
+            jobs: jobs as u32,
             free_length: plan.are_all_built_in().then_some(1),
         }
     }
@@ -37,7 +39,8 @@ impl Sharing {
     pub fn next_block(&mut self) -> Option<RangeInclusive<u32>> {
         let first = self.remaining.next()?;
         let last = match self.free_length {
-            Some(length) => first.saturating_add(length - 1),
+            // The last blocks are ever shorter, so that all cores finish together.
+            Some(length) => first + (length - 1).min((self.remaining.end() - first) / (2 * self.jobs)),
             None => self.restarts.last_of_block(first),
         };
         let last = last.min(*self.remaining.end());
