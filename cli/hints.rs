@@ -16,6 +16,10 @@ pub const FOR_FRESH_GAME: &str =
 pub const FOR_ONE_CORE: &str = "hint: programs keep their processes, so this run played one game at a time; with \
      --restart-every 20 they start afresh every 20 games, and those blocks play on all cores";
 
+/// This is said of built-in robots and a log of release 0.1.0.
+pub const FOR_OLD_BUILT_INS: &str =
+    "the log is of release 0.1.0, and today's built-in robots play its later games otherwise";
+
 pub fn for_log(error: &rebattle_log::Error) -> &'static str {
     use rebattle_log::Error;
     match error {

@@ -130,6 +130,10 @@ fn pdb_steps_a_confined_robot_at_the_chosen_tick_and_changes_nothing() {
     terminal.ask("next", "-> if words[0] == \"Initialize\":", PDB);
     terminal.ask("tbreak bot.py:12", "bot.py:12", PDB);
     terminal.ask("continue", "-> print(\"Accelerate\"", PDB);
+    terminal.ask("interact", "not available", PDB);
+    terminal.press("clear\n");
+    terminal.await_text("Clear all breaks? ");
+    terminal.ask("y", "", PDB);
     terminal.ask("print(now)", "2.0", PDB);
     terminal.ask("import socket; socket.socket()", "PermissionError", PDB);
     terminal.ask("print(chr(27) + '[2J')", r"\u{1b}[2J", PDB);

@@ -181,6 +181,8 @@ fn a_stopped_run_keeps_them_too_and_is_not_damaged() {
     dir.run("rebattle verify game.rbl && rebattle info game.rbl")
         .assert_printed("stopped early");
     assert_eq!(finished_games(&dir, "game.rbl"), [1, 4, 5, 6]);
+    dir.run_expecting(2, "rebattle dump game.rbl --game 3")
+        .assert_printed("none of those ticks");
     dir.run("rebattle convert game.rbl --detail full -o full.rbl && rebattle verify full.rbl");
 }
 

@@ -16,16 +16,12 @@ fn any_game_of_built_in_robots_stands_alone_in_the_process_and_through_pipes() {
     dir.run("rebattle run hunter spinner forager --games 6 --seed 3 --set timeout=20 -o match.rbl");
     for game in [2, 6] {
         dir.run(&format!("rebattle clip match.rbl --game {game} --force -o clip.rbl"));
-        let recorded = dir.run("rebattle dump clip.rbl --ticks 1..").stdout;
         for robots in [
             "hunter spinner forager",
             "'rebattle robot hunter' spinner 'rebattle robot forager'",
         ] {
             dir.run(&format!("rebattle run {robots} --like clip.rbl --force -o again.rbl"));
-            assert!(
-                dir.run("rebattle dump again.rbl --ticks 1..").stdout == recorded,
-                "game {game} of {robots}"
-            );
+            dir.run("rebattle diff clip.rbl again.rbl");
         }
     }
     dir.run("rebattle run 'rebattle robot hunter' spinner forager --like match.rbl -o piped.rbl");
@@ -46,7 +42,7 @@ fn a_program_under_another_file_name_finds_its_seat_by_its_name() {
     let dir = TestDir::new();
     dir.copy_c_program("player");
     dir.run("cp player v2 && rebattle run './player gambler' './player learner' idle --set timeout=1 -o first.rbl");
-    dir.run("rebattle run sniper './v2 learner' './v2 gambler' --like first.rbl -o second.rbl");
+    dir.run("rebattle run sniper 'fixed=./v2 learner' './v2 gambler' --like first.rbl -o second.rbl");
     assert_eq!(
         played_by(&dir, "second.rbl"),
         ["v2 gambler", "v2 learner", "built-in sniper"]

@@ -28,6 +28,7 @@ fn a_command_line_is_split_as_a_shell_would_and_nothing_is_expanded() {
     let cases = [
         ("'fast=./echo.sh --power 5'", "fast", "[--power][5]"),
         ("'echo.sh  --power=5 '", "Echo", "[--power=5]"),
+        ("'echo.sh foe=idle'", "Echo", "[foe=idle]"),
         ("'./echo.sh target=hunter'", "Echo", "[target=hunter]"),
         ("'sh echo.sh --weights=weights'", "Echo", "[--weights=weights]"),
         ("'my own=sh echo.sh a=b'", "my own", "[a=b]"),

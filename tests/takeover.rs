@@ -118,7 +118,7 @@ fn a_clip_from_the_middle_of_a_game_is_played_on_past_its_end() {
         ))
         .assert_printed("lacks what came before game 2, tick 60");
         dir.run("rebattle verify new.rbl")
-            .assert_printed(&format!("tick {branch}, then clipped"));
+            .assert_printed(&format!("tick {branch}, clipped"));
         let game = dir.run("rebattle info new.rbl --json").json()["games"][0].take();
         assert_fields(&game, json!({ "first_tick": 60, "finished": true }));
     }
@@ -211,4 +211,42 @@ fn what_a_recorded_game_cannot_obey_is_refused() {
     dir.run_expecting(2, "rebattle tournament recorded idle -o cup")
         .assert_printed("taken over");
     assert_eq!(dir.file_names(), ["match.rbl", "player"]);
+}
+
+#[test]
+fn rerun_holds_a_program_to_its_answers_from_the_branch_on() {
+    let dir = dir_with_match();
+    for game in [1, 3] {
+        dir.run(&format!(
+            "rebattle run rammer hunter sniper --like match.rbl --game {game} --at 40 --force -o new.rbl"
+        ));
+        dir.run("rebattle rerun new.rbl --robot learner -- rebattle robot rammer")
+            .assert_printed("no difference");
+        // An idle robot differs as soon as the robot that took over says anything.
+        let lines = states(&dir, "new.rbl --robot learner --messages --ticks 40..");
+        let tick = &lines.iter().find(|line| line["kind"] == "sent").unwrap()["tick"];
+        dir.run_expecting(1, "rebattle rerun new.rbl --robot learner -- rebattle robot idle")
+            .assert_printed(&format!("first differ in game {game} at tick {tick}"));
+    }
+}
+
+#[test]
+fn built_in_robots_are_said_to_play_a_later_game_of_the_first_release_otherwise() {
+    let dir = TestDir::new();
+    let take_over = |arguments: &str| {
+        dir.run(&format!(
+            "rebattle run {arguments} --like $ROOT/tests/logs-of-0.1.0/tournament.rbl -o /dev/null"
+        ))
+    };
+    take_over("hunter sniper --game 2").assert_printed("built-in robots play its later games otherwise");
+    for arguments in ["hunter sniper --game 1", "recorded recorded --game 2"] {
+        assert_eq!(take_over(arguments).assert_printed("goes as recorded").stderr, "");
+    }
+}
+
+#[test]
+fn diff_passes_over_what_a_taken_over_clip_lacks() {
+    let dir = dir_with_match();
+    dir.run("rebattle clip match.rbl --game 2 --ticks 60.. -o clip.rbl");
+    dir.run("rebattle run recorded recorded recorded --like clip.rbl -o new.rbl && rebattle diff match.rbl new.rbl");
 }

@@ -40,6 +40,7 @@ impl<'a> BranchOutcome<'a> {
             let recorded = self.recorded.result(index);
             let mut row = TableRow::default();
             row.push("robot", robot.label.as_str());
+            row.push("recorded_robot", self.recorded.log.header.robots[index].label.as_str());
             row.push("played_by", robot.player.as_ref().map(describe_player));
             row.push("position", now.position);
             row.push("recorded_position", recorded.position);

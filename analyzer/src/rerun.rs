@@ -79,6 +79,8 @@ pub struct Rerun {
     pub had_late_turns: bool,
     /// Whether the moment to pause at came.
     pub has_paused: bool,
+    /// This is missing from the log. The program was fed all that comes before it.
+    pub damage: Damage,
 }
 
 /// Runs `program`, and nothing else, in place of one robot of a log.
@@ -92,10 +94,12 @@ pub fn rerun(
 ) -> Result<Rerun> {
     sources::need_commands(log)?;
     let seed = Setup::robot_seed(log.header.seed, log.header.sequence, robot);
+    let branch = log.header.origin.taken_over.as_ref();
     let mut session = Session {
         understudy: Understudy::new(program, seed, &log.rules, confinement),
         observer,
         unanswered: Vec::new(),
+        first_own_tick: branch.map_or(0, |branch| branch.tick),
         outcome: Rerun {
             had_late_turns: log.header.realtime,
             ..Rerun::default()
@@ -106,19 +110,29 @@ pub fn rerun(
     }
     let mut replay = Replay::new(log, Selection::default(), StateSource::Engine);
     let mut last = GameTick::default();
+    let plain_start = [HostAct::Started.into(), HostAct::Sent("Initialize 1".into()).into()];
     while let Some(frame) = replay.next_frame()? {
         if !session.observer.keep_going() {
             break;
         }
+        let is_first = last == GameTick::default();
+        let mut recorded = frame.batch(robot);
         if is_started_afresh(&frame, robot) {
             session.end_process(last)?;
+        } else if is_first && branch.is_some() && frame.tick == 0 && !recorded.contains(&HostAct::Started.into()) {
+            // The robot was started for an earlier game, which a log that was taken over doesn't hold.
+            recorded = &plain_start;
+            session.first_own_tick = session.first_own_tick.max(1);
         } else if !follows_on(&frame, robot, last) {
-            return Err(explain_gap(log, replay.damage()));
+            if is_first || replay.damage().is_none() {
+                return Err(explain_gap(log, replay.damage()));
+            }
+            break;
         }
         last = frame.at();
         if !session.has_failed() {
             session.pause_if_due(debugging.pause, &frame);
-            session.take_turn(last, Some(frame.batch(robot)))?;
+            session.take_turn(last, Some(recorded))?;
         }
         if session.has_failed() {
             return Ok(session.outcome);
@@ -131,12 +145,8 @@ pub fn rerun(
     }
     session.end_process(last)?;
 
-    let outcome = session.outcome;
-    let damage = replay.finish()?;
-    if !damage.is_none() && outcome.difference.is_none() && outcome.crash.is_none() {
-        return Err(explain_gap(log, &damage));
-    }
-    Ok(outcome)
+    session.outcome.damage = replay.finish()?;
+    Ok(session.outcome)
 }
 
 /// Says how a program is another than the one that played, if it is. `given` describes it as a log would.
@@ -196,6 +206,8 @@ struct Session<'a> {
     observer: &'a mut dyn RerunObserver,
     /// The last tick sent these, and the program has yet to see them.
     unanswered: Vec<Message>,
+    /// In a game that was taken over, the answers before this tick are another robot's.
+    first_own_tick: u32,
     outcome: Rerun,
 }
 
@@ -258,6 +270,7 @@ impl Session<'_> {
         }
         // An answer that a stop has cut short is not compared.
         if let Some(recorded) = recorded
+            && at.tick >= self.first_own_tick
             && self.observer.keep_going()
         {
             self.compare(at, recorded, &answer.batch);

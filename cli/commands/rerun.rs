@@ -15,6 +15,7 @@ use rebattle_engine::Input;
 use rebattle_host::Program;
 use rebattle_log::{GameTick, Log, Moment, PlayerEntry, RobotEntry, Selection};
 use rebattle_recorder::{Entrant, describe_player};
+use rebattle_robots::builtin_robot;
 
 use super::Out;
 use crate::confinement::ConfinementArguments;
@@ -88,11 +89,8 @@ impl Rerun {
                 hints::for_refusal(refusal)
             )?;
         }
-        if status == Status::Differs && !is_trusted && was_unconfined(entry) {
-            writeln!(
-                out,
-                "  the recorded robot was not confined; if you trust this program, add --trust all"
-            )?;
+        if status == Status::Differs {
+            write_likely_causes(&log, entry, is_trusted, out)?;
         }
         if !self.pdb && shows_pdb_prompt(&outcome) {
             writeln!(
@@ -107,7 +105,9 @@ impl Rerun {
                 "the moment to pause at was never reached"
             });
         }
-        Ok(status.max(interrupt.status()))
+        out.flush()?;
+        let damage_status = Status::of_damage(log.path(), &outcome.damage);
+        Ok(status.max(damage_status).max(interrupt.status()))
     }
 
     fn pause(&self, log: &Log) -> Result<Option<Pause>> {
@@ -145,6 +145,26 @@ fn note_other_program(robot: &RobotEntry, program: &Program) {
             escape::line(&difference)
         ));
     }
+}
+
+/// Says what in the log, and not in the program, may be why the answers differ.
+fn write_likely_causes(log: &Log, robot: &RobotEntry, is_trusted: bool, out: &mut Out) -> io::Result<()> {
+    let header = &log.header;
+    if robot.player.is_none() && builtin_robot(&robot.name).is_some() {
+        writeln!(out, "  {}", hints::FOR_OLD_BUILT_INS)?;
+    } else if !is_trusted && was_unconfined(robot) {
+        writeln!(
+            out,
+            "  the recorded robot was not confined; if you trust this program, add --trust all"
+        )?;
+    }
+    if header.origin.taken_over.is_some() && header.first_game > 1 {
+        writeln!(
+            out,
+            "  the robot that took over had been fed the earlier games, and this log lacks them"
+        )?;
+    }
+    Ok(())
 }
 
 /// Whether a robot was trusted, or may have been a program of a release that confined none.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use crate::paths::{is_executable, is_shared_folder, resolve_folders};
-use crate::redaction::Redaction;
+use crate::redaction::without_folders;
 
 /// A program is an executable that plays a robot, with its arguments.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,11 +52,8 @@ impl Program {
 
     /// Returns its arguments as a log may hold them, which is without the user's folders.
     pub fn redacted_arguments(&self) -> Vec<String> {
-        let named_paths = self.named_paths();
-        let folders = named_paths.iter().filter_map(|path| path.parent()).map(Path::to_owned);
-        let redaction = Redaction::new(folders);
         let texts = self.arguments.iter().map(|argument| argument.to_string_lossy());
-        texts.map(|text| redaction.apply(&text)).collect()
+        texts.map(|text| without_folders(&text)).collect()
     }
 
     /// Lists the resolved paths that are this robot's: its file, its folder, and what its arguments name.

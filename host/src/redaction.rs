@@ -70,6 +70,19 @@ impl Redaction {
     }
 }
 
+/// Cuts each absolute path in an argument down to `.` and what follows the last of its folders that exists.
+pub(crate) fn without_folders(argument: &str) -> String {
+    // In `-w/data/weights`, the option's letter is no part of the path.
+    let is_short_option = argument.starts_with('-') && argument.find('/') == Some(2);
+    let (option, value) = argument.split_at(if is_short_option { 2 } else { 0 });
+    let mut folders = Vec::new();
+    for (slash, _) in value.match_indices('/') {
+        let mut ancestors = Path::new(&value[slash..]).ancestors().skip(1);
+        folders.extend(ancestors.find(|folder| folder.is_dir()).map(Path::to_owned));
+    }
+    format!("{option}{}", Redaction::new(folders).apply(value))
+}
+
 fn starts_with_folder(text: &str, folder: &str) -> bool {
     text.strip_prefix(folder)
         .is_some_and(|after| !after.starts_with(is_part_of_a_name))
@@ -94,6 +107,17 @@ mod tests {
     fn the_innermost_folder_is_cut() {
         let traceback = r#"File "/home/ann/bots/./a.py", file:///home/ann/lib/b.py in /home/ann"#;
         assert_eq!(redact(traceback), r#"File "./a.py", file://~/lib/b.py in ~"#);
+    }
+
+    #[test]
+    fn an_argument_loses_the_folders_of_its_absolute_paths_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let cut = |argument: &str| without_folders(&argument.replace("FOLDER", folder.path().to_str().unwrap()));
+        assert_eq!(cut("--log=FOLDER/new.txt"), "--log=./new.txt");
+        assert_eq!(cut("-wFOLDER/a:FOLDER/b"), "-w./a:./b");
+        for unchanged in ["1/2", "data/usr/bin/x", "https://example.org/a/b", "-é/"] {
+            assert_eq!(cut(unchanged), unchanged);
+        }
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use crate::damage::DamageTracker;
-use crate::format::{ByteReader, FormatError, HEAD_BYTES, Head, RecordKind};
+use crate::format::{ByteReader, Closing, FormatError, HEAD_BYTES, Head, RecordKind};
 use crate::{Chunk, Damage, Error, GameTick, Log, Result};
 
 /// A search for the next head reads at most this many bytes at a time.
@@ -124,6 +124,9 @@ impl<'a> Chunks<'a> {
                 }
                 Relevance::TooLate => {
                     self.tracker.note_chunk(&head);
+                    if self.tracker.may_have_unplayed_games() {
+                        self.look_for_a_stop()?;
+                    }
                     return Ok(None);
                 }
                 Relevance::End => {
@@ -139,6 +142,24 @@ impl<'a> Chunks<'a> {
         };
         self.tracker.note_chunk(&chunk.head);
         Ok(Some(chunk))
+    }
+
+    /// Steps to the end record, which alone can tell games that were never played from lost ones.
+    fn look_for_a_stop(&mut self) -> Result<()> {
+        let bad_bytes = self.tracker.damage.bad_bytes;
+        while let Some(head) = self.find_head()? {
+            if head.kind != RecordKind::End {
+                self.offset += head.record_bytes();
+            } else if let Some(payload) = self.take_payload(&head)? {
+                // Damage on the way lies beyond the wanted ticks.
+                self.tracker.damage.bad_bytes = bad_bytes;
+                let closing = self.closing_in(&payload)?;
+                self.tracker.forget_unplayed_games(closing);
+                break;
+            }
+        }
+        self.tracker.damage.bad_bytes = bad_bytes;
+        Ok(())
     }
 
     /// Moves past the early record at the offset, and remembers it in case the log breaks off before its place.
@@ -245,12 +266,15 @@ impl<'a> Chunks<'a> {
 
     /// Reads the end record, which has just been passed. Nothing should follow it.
     fn read_end(&mut self, head: &Head, payload: &[u8]) -> Result<()> {
-        let closing = ByteReader::new(payload)
-            .structure()
-            .map_err(|cause| self.unreadable(FormatError::InvalidEnd(cause)))?;
+        let closing = self.closing_in(payload)?;
         self.skip_bad_bytes(self.bytes_left());
         self.tracker.note_end(closing, head.start());
         Ok(())
+    }
+
+    fn closing_in(&self, end_payload: &[u8]) -> Result<Closing> {
+        let closing = ByteReader::new(end_payload).structure();
+        closing.map_err(|cause| self.unreadable(FormatError::InvalidEnd(cause)))
     }
 
     fn skip_bad_bytes(&mut self, count: u64) {

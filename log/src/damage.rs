@@ -78,6 +78,12 @@ pub enum LostPart {
     More,
 }
 
+impl LostPart {
+    fn ends_with_a_block(self, restarts: Restarts) -> bool {
+        matches!(self, LostPart::ToEndOfGame { last_game, .. } if restarts.come_before(last_game + 1))
+    }
+}
+
 impl fmt::Display for LostPart {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match *self {
@@ -185,9 +191,7 @@ impl DamageTracker {
             self.note_lost_end();
             return;
         }
-        if closing == Closing::Stopped && self.damage.bad_bytes == 0 {
-            self.forget_unplayed_games();
-        }
+        self.forget_unplayed_games(closing);
         if self.expected.game <= end.game {
             self.note_gap_until(LogPoint::before(end));
             self.expected = LogPoint::opening_of(end.game + 1);
@@ -197,13 +201,19 @@ impl DamageTracker {
         }
     }
 
+    /// Whether some of the losses would be none if the log turned out to have been stopped.
+    pub fn may_have_unplayed_games(&self) -> bool {
+        self.damage
+            .losses
+            .iter()
+            .any(|loss| loss.ends_with_a_block(self.restarts))
+    }
+
     /// Blocks are played side by side, so a stop can leave the end of any block unplayed. Nothing is lost there.
-    fn forget_unplayed_games(&mut self) {
-        let restarts = self.restarts;
-        self.damage.losses.retain(|loss| match *loss {
-            LostPart::ToEndOfGame { last_game, .. } => !restarts.come_before(last_game + 1),
-            _ => true,
-        });
+    pub fn forget_unplayed_games(&mut self, closing: Closing) {
+        if closing == Closing::Stopped && self.damage.bad_bytes == 0 {
+            self.damage.losses.retain(|loss| !loss.ends_with_a_block(self.restarts));
+        }
     }
 
     /// Notes that the recording breaks off after the last chunk.

@@ -1,6 +1,6 @@
 //! This module steps through two logs side by side, to find their first differing tick.
 
-use rebattle_engine::RobotId;
+use rebattle_engine::{HostAct, Input, RobotId};
 use rebattle_log::{Frame, GameTick, Log, Replay, Selection, StateSource};
 
 use super::report::Diff;
@@ -139,7 +139,7 @@ impl DepartureSearch<'_> {
         for robot in (0..frame_a.state.robots.len()).map(RobotId::at) {
             let batch_a = frame_a.batch(robot);
             let batch_b = frame_b.batch(robot);
-            if batch_a != batch_b {
+            if batch_a != batch_b && !is_started_on_one_side(batch_a, batch_b) {
                 let in_a = format!("{:?}", batch_in_words(batch_a));
                 let in_b = format!("{:?}", batch_in_words(batch_b));
                 differences.push(Difference::of_robot(&self.log_a.header, robot, "commands", in_a, in_b));
@@ -147,6 +147,12 @@ impl DepartureSearch<'_> {
         }
         differences
     }
+}
+
+/// A game that is played on its own has a start-up that it lacked in its run. Any effect of that shows in the outcome.
+fn is_started_on_one_side(batch_a: &[Input], batch_b: &[Input]) -> bool {
+    let started = HostAct::Started.into();
+    batch_a.contains(&started) != batch_b.contains(&started)
 }
 
 /// Returns a frame's outcome with the log's own events, even if the tick was simulated.

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use rebattle_analyzer::sources;
 use rebattle_analyzer::words::counted;
 use rebattle_engine::Rules;
-use rebattle_log::{Log, Moment, Restarts, Selection};
+use rebattle_log::{Log, Moment, Provenance, Restarts, Selection};
 use rebattle_recorder::files::Options;
 use rebattle_recorder::{
     Entrant, Error as RecorderError, Output, Played, Rematch, ScenarioDraft, Sequence, Setup, Takeover, take_seats,
@@ -187,6 +187,11 @@ impl Run {
             warn(&format!(
                 "{path} lacks what came before {first_tick}, so robots start with no memory of it"
             ));
+        }
+        let is_later_game_of_old_log = log.header.origin.kind == Provenance::Unrecorded && takeover.branch().game > 1;
+        if is_later_game_of_old_log && entrants.iter().any(Entrant::is_built_in) {
+            let cause = hints::FOR_OLD_BUILT_INS;
+            warn(&format!("{cause}; the robot recorded keeps a seat's commands"));
         }
         let played = takeover.play(setup, entrants, output, &mut || interrupt.keep_going())?;
         warn_of_incidents(&played)?;

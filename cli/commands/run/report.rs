@@ -16,6 +16,7 @@ use crate::terminal::{say, shown};
 
 const BOTH_OUTCOMES: &[TableColumn] = &[
     TableColumn::plain("robot", "robot"),
+    TableColumn::plain("was", "recorded_robot"),
     TableColumn::plain("played by", "played_by"),
     TableColumn::plain("position", "position"),
     TableColumn::plain("was", "recorded_position"),

@@ -11,6 +11,7 @@ import io
 import os
 import signal
 import sys
+import threading
 from types import FrameType, TracebackType
 
 FOLDER = os.path.dirname(__file__)
@@ -40,7 +41,12 @@ def send(text: str) -> None:
         output.write(text)
 
 
-@functools.lru_cache(maxsize=None)
+def ask(question: str = "") -> str:
+    send(question)
+    return Terminal().readline().rstrip("\n")
+
+
+@functools.lru_cache(maxsize=1024)
 def real_file_name(name: str) -> str:
     """A confined robot runs in a mirror of the user's folder. Without this, its files would each have two names."""
     return name if name.startswith("<") else os.path.realpath(name)
@@ -53,11 +59,14 @@ def connect_new_debugger(event: str, _arguments: tuple[object, ...]) -> None:
         debugger.stdin = debugger.stdout = Terminal()
         debugger.use_rawinput = False
         debugger.canonic = real_file_name
+        # `clear` asks its question through input(), and `interact` would take over the game's pipes for good.
+        sys._getframe(1).f_globals["input"] = ask
+        debugger.do_interact = lambda _: send("*** interact is not available; type statements at this prompt\n")
 
 
 def pause(_signal: int, frame: FrameType | None) -> None:
     """Stops at the next line of the robot's own code."""
-    import pdb
+    import pdb  # noqa: T100
 
     class RobotDebugger(pdb.Pdb):
         def is_skipped_module(self, module_name: str) -> bool:
@@ -71,12 +80,17 @@ def pause(_signal: int, frame: FrameType | None) -> None:
 
 def debug_crash(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
     """Shows an uncaught exception, and stops where it was raised."""
-    import pdb
+    import pdb  # noqa: T100
     import traceback
 
     traceback.print_exception(kind, error, trace, file=Terminal())
     if trace is not None:
         pdb.post_mortem(trace)
+
+
+def debug_crash_of_thread(crash: threading.ExceptHookArgs) -> None:
+    if crash.exc_value is not None and crash.exc_type is not SystemExit:
+        debug_crash(crash.exc_type, crash.exc_value, crash.exc_traceback)
 
 
 def run_hidden_sitecustomize() -> None:
@@ -94,4 +108,5 @@ def run_hidden_sitecustomize() -> None:
 run_hidden_sitecustomize()
 sys.addaudithook(connect_new_debugger)
 sys.excepthook = debug_crash
+threading.excepthook = debug_crash_of_thread
 signal.signal(PAUSE_SIGNAL, pause)

@@ -70,6 +70,8 @@ impl fmt::Display for Origin {
         }
         f.write_str(match (self.clip, self.recovered) {
             (false, false) => "",
+            // The clip may be older than the branch.
+            (true, false) if self.taken_over.is_some() => ", clipped",
             (true, false) => ", then clipped",
             (false, true) => ", then recovered",
             (true, true) => ", then clipped and recovered",

@@ -41,6 +41,7 @@ pub(super) fn begins_command_line(before_sign: &str, is_followed_by_a_robot: boo
     };
     let is_file = |word: &str| find_file(word, folders).is_some();
     let has_file_or_option = first.contains('/')
+        || is_file(first)
         || others
             .split_whitespace()
             .any(|word| word.starts_with('-') || is_file(word));

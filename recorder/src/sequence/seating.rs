@@ -28,9 +28,8 @@ pub fn take_seats(
     seating.seat_those(|entrant, seat| known_label(&entrants[entrant]) == Some(&seat.label));
     seating.seat_those(|entrant, seat| has_played(&entrants[entrant], seat));
 
-    let is_nameless_program =
-        |&entrant: &usize| known_label(&entrants[entrant]).is_none() && !entrants[entrant].is_recorded();
-    let nameless = Vec::from_iter(seating.waiting.iter().copied().filter(is_nameless_program));
+    let is_program = |&entrant: &usize| entrants[entrant].as_program().is_some();
+    let nameless = Vec::from_iter(seating.waiting.iter().copied().filter(is_program));
     if seating.waiting.len() > 1 && !nameless.is_empty() {
         let programs = Vec::from_iter(nameless.iter().map(|&entrant| entrants[entrant].clone()));
         let mut names = vec![None; entrants.len()];
