@@ -64,6 +64,12 @@ impl Status {
 
     /// Reports what is missing from many logs, and returns their status.
     pub fn of_coverage(coverage: &Coverage) -> Status {
+        if !coverage.mixed_rules.is_empty() {
+            let rules = coverage.mixed_rules.join(", ");
+            warn(&format!(
+                "games of different rules are pooled: {rules}; `rebattle stats --by log` keeps them apart"
+            ));
+        }
         for remark in &coverage.remarks {
             warn(remark);
         }

@@ -14,18 +14,21 @@ const ROWS_PER_PAGE: usize = 10_000;
 
 /// These are the main figures of robots or teams, which several subcommands show.
 pub const STANDINGS: &[TableColumn] = &[
+    TableColumn::plain("log", "log"),
     TableColumn::plain("arena", "arena"),
     TableColumn::plain("team", "team"),
     TableColumn::plain("robot", "robot"),
     TableColumn::plain("games", "games"),
     TableColumn::plain("wins", "wins"),
     TableColumn::plain("draws", "draws"),
-    TableColumn::plain("rating", "rating"),
+    TableColumn::mean("rating", "rating").in_wholes(),
     TableColumn::plain("points", "points").in_tenths(),
     TableColumn::mean("a game", "points_mean"),
     TableColumn::mean("position", "position_mean"),
     TableColumn::mean("survival (s)", "survival_mean").in_tenths(),
     TableColumn::plain("kills", "kills"),
+    TableColumn::if_any("crashes", "crashes"),
+    TableColumn::if_any("disqualified", "disqualifications"),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -43,6 +46,8 @@ pub struct TableColumn {
     name: &'static str,
     notation: Notation,
     decimals: usize,
+    /// Whether it is left out if all its numbers are 0.
+    is_optional: bool,
 }
 
 /// This says how a column's numbers are written.
@@ -64,6 +69,15 @@ impl TableColumn {
             name,
             notation: Notation::Plain,
             decimals: 2,
+            is_optional: false,
+        }
+    }
+
+    /// Shows counts of something rare, if there is any of it.
+    pub const fn if_any(heading: &'static str, name: &'static str) -> TableColumn {
+        TableColumn {
+            is_optional: true,
+            ..TableColumn::plain(heading, name)
         }
     }
 
@@ -86,6 +100,19 @@ impl TableColumn {
     /// Shows one decimal in place of two.
     pub const fn in_tenths(self) -> TableColumn {
         TableColumn { decimals: 1, ..self }
+    }
+
+    /// Shows no decimals.
+    pub const fn in_wholes(self) -> TableColumn {
+        TableColumn { decimals: 0, ..self }
+    }
+
+    fn is_shown_for(&self, rows: &[TableRow]) -> bool {
+        if self.is_optional {
+            let mut numbers = rows.iter().filter_map(|row| self.cell_of(row).number());
+            return numbers.any(|number| number != 0.0);
+        }
+        rows.first().is_some_and(|row| row.cell(self.name).is_some())
     }
 
     /// Drops the decimals of a plain column whose numbers are all whole in these rows.
@@ -117,15 +144,15 @@ impl TableColumn {
             TableCell::Text(text) => escape::line(text).into_owned(),
             TableCell::Whole(number) => number.to_string(),
             TableCell::Truth(truth) => truth.to_string(),
-            TableCell::Real(number) => self.text_of_real(*number, row.interval_of(self.name)),
+            TableCell::Real(number) => self.text_of_real(*number, row),
         }
     }
 
-    fn text_of_real(&self, number: f64, interval: Option<f64>) -> String {
+    fn text_of_real(&self, number: f64, row: &TableRow) -> String {
         let decimals = self.decimals;
-        match (self.notation, interval) {
+        match (self.notation, row.estimate_of(self.name)) {
             (Notation::Percentage, _) => format!("{:.0}%", 100.0 * number),
-            (Notation::Mean, Some(interval)) => format!("{number:.decimals$} ±{interval:.decimals$}"),
+            (Notation::Mean, Some(estimate)) => estimate.to_text(decimals),
             _ => format!("{number:.decimals$}"),
         }
     }
@@ -135,7 +162,7 @@ impl TableColumn {
 pub fn table(columns: &[TableColumn], rows: &[TableRow]) -> String {
     let columns: Vec<TableColumn> = columns
         .iter()
-        .filter(|column| rows.first().is_some_and(|row| row.cell(column.name).is_some()))
+        .filter(|column| column.is_shown_for(rows))
         .map(|column| column.fitted_to(rows))
         .collect();
 

@@ -56,3 +56,4 @@ mod tournaments;
 mod trusted_robots;
 mod typed_files;
 mod untrusted_text;
+mod verdicts;

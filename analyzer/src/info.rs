@@ -6,7 +6,7 @@ use std::num::NonZeroU32;
 
 use rebattle_engine::{RULES, Rule, Rules};
 use rebattle_log::{
-    Closing, Damage, GameRecord, Log, NamedFile, Origin, PlayerEntry, ProgramEntry, RobotEntry, RobotResult,
+    Closing, Damage, Forfeit, GameRecord, Log, NamedFile, Origin, PlayerEntry, ProgramEntry, RobotEntry, RobotResult,
     Thousandths, TournamentEntry,
 };
 use serde::{Serialize, Serializer};
@@ -181,6 +181,7 @@ pub(crate) struct ResultFacts {
     pub points: Option<f64>,
     pub position: Option<u32>,
     pub survival: Option<f64>,
+    forfeit: Option<Forfeit>,
 }
 
 impl ResultFacts {
@@ -196,6 +197,7 @@ impl ResultFacts {
             points: Some(result.points.to_f64()),
             position: Some(result.position),
             survival: Some(seconds(result.survival_us)),
+            forfeit: result.forfeit,
         }
     }
 }
@@ -346,5 +348,18 @@ fn result_in_words(log: &Log, game: &GameRecord) -> String {
     if finishers.len() > ROBOTS_IN_SUMMARY {
         parts.push("…".to_owned());
     }
-    parts.join(", ")
+    parts.join(", ") + &forfeits_in_words(log, game)
+}
+
+/// Lists the robots that forfeited, as in "; Mine crashed".
+fn forfeits_in_words(log: &Log, game: &GameRecord) -> String {
+    let mut words = String::new();
+    for (robot, result) in log.header.robots.iter().zip(&game.robots) {
+        match result.forfeit {
+            Some(Forfeit::Crashed) => words += &format!("; {} crashed", robot.label),
+            Some(Forfeit::Disqualified) => words += &format!("; {} was disqualified", robot.label),
+            None => {}
+        }
+    }
+    words
 }

@@ -4,10 +4,15 @@
 
 use serde::{Serialize, Serializer};
 
+use crate::stats::{Estimate, Interval};
+
 /// The mean of a figure `X` is in the column `X_mean`.
 const MEAN_SUFFIX: &str = "_mean";
-/// The column `X_ci95` says how far that mean's 95% interval reaches to each side.
-const INTERVAL_SUFFIX: &str = "_ci95";
+/// The column `X_ci95` says how far that mean's 95% interval reaches, on its longer side.
+const REACH_SUFFIX: &str = "_ci95";
+/// The columns `X_low` and `X_high` hold the interval's ends.
+const LOW_SUFFIX: &str = "_low";
+const HIGH_SUFFIX: &str = "_high";
 
 /// A cell holds one value of a row. In JSON it is null, a string, a number or a boolean.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -99,6 +104,8 @@ struct NamedCell {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TableRow {
     cells: Vec<NamedCell>,
+    /// These follow the others, so that a new column moves none that a script may know by its place.
+    last_cells: Vec<NamedCell>,
 }
 
 impl TableRow {
@@ -110,33 +117,79 @@ impl TableRow {
         });
     }
 
-    /// Adds two cells: a figure's mean, and how far its 95% interval reaches to each side.
-    pub fn push_mean(&mut self, figure: &str, mean: Option<f64>, interval: Option<f64>) {
-        self.push(format!("{figure}{MEAN_SUFFIX}"), mean);
-        self.push(format!("{figure}{INTERVAL_SUFFIX}"), interval);
+    /// Adds a cell after all those that [`TableRow::push`] adds, now or later.
+    pub fn push_last(&mut self, column: impl Into<String>, value: impl Into<TableCell>) {
+        self.last_cells.push(NamedCell {
+            column: column.into(),
+            cell: value.into(),
+        });
+    }
+
+    /// Adds a figure's mean and how far its 95% interval reaches. The interval's ends go last.
+    pub fn push_mean(&mut self, figure: &str, estimate: Option<Estimate>) {
+        self.push(
+            format!("{figure}{MEAN_SUFFIX}"),
+            estimate.map(|estimate| rounded(estimate.mean)),
+        );
+        self.push(
+            format!("{figure}{REACH_SUFFIX}"),
+            estimate.and_then(|estimate| estimate.reach()).map(rounded),
+        );
+        self.push_ends(figure, estimate.and_then(|estimate| estimate.interval));
+    }
+
+    /// Adds the ends of a figure's 95% interval, as last cells.
+    pub fn push_ends(&mut self, figure: &str, interval: Option<Interval>) {
+        self.push_last(
+            format!("{figure}{LOW_SUFFIX}"),
+            interval.map(|interval| rounded(interval.low)),
+        );
+        self.push_last(
+            format!("{figure}{HIGH_SUFFIX}"),
+            interval.map(|interval| rounded(interval.high)),
+        );
+    }
+
+    fn named_cells(&self) -> impl Iterator<Item = &NamedCell> {
+        self.cells.iter().chain(&self.last_cells)
     }
 
     /// Gives the names of the columns, in order.
     pub fn columns(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().map(|named| named.column.as_str())
+        self.named_cells().map(|named| named.column.as_str())
     }
 
     /// Gives the cells, in order.
     pub fn cells(&self) -> impl Iterator<Item = &TableCell> {
-        self.cells.iter().map(|named| &named.cell)
+        self.named_cells().map(|named| &named.cell)
     }
 
     /// Returns the cell in a column, if the row has that column.
     pub fn cell(&self, column: &str) -> Option<&TableCell> {
-        let named = self.cells.iter().find(|named| named.column == column)?;
+        let named = self.named_cells().find(|named| named.column == column)?;
         Some(&named.cell)
     }
 
-    /// Returns the interval that goes with the mean in a column, if the row has one.
-    pub fn interval_of(&self, mean_column: &str) -> Option<f64> {
-        let figure = mean_column.strip_suffix(MEAN_SUFFIX)?;
-        self.cell(&format!("{figure}{INTERVAL_SUFFIX}"))?.number()
+    /// Returns the number in a column, with its interval if the row has one for it.
+    pub fn estimate_of(&self, column: &str) -> Option<Estimate> {
+        let mean = self.cell(column)?.number()?;
+        // The column `points` is a total, and the interval of `points` is that of `points_mean`.
+        let figure = match column.strip_suffix(MEAN_SUFFIX) {
+            Some(figure) => figure,
+            None if self.cell(&format!("{column}{MEAN_SUFFIX}")).is_none() => column,
+            None => return Some(Estimate { mean, interval: None }),
+        };
+        let end = |suffix: &str| self.cell(&format!("{figure}{suffix}"))?.number();
+        let interval = end(LOW_SUFFIX)
+            .zip(end(HIGH_SUFFIX))
+            .map(|(low, high)| Interval { low, high });
+        Some(Estimate { mean, interval })
     }
+}
+
+/// Rounds a figure to four decimals. Adding zero turns -0 into 0.
+pub(crate) fn rounded(figure: f64) -> f64 {
+    (figure * 1e4).round() / 1e4 + 0.0
 }
 
 impl Serialize for TableRow {
@@ -154,10 +207,17 @@ mod tests {
         let mut row = TableRow::default();
         row.push("robot", "Ada");
         row.push("games", 3_u32);
-        row.push_mean("points", Some(2.0), None);
+        row.push_mean(
+            "points",
+            Some(Estimate {
+                mean: 2.0,
+                interval: None,
+            }),
+        );
+        row.push("kills", 1_u32);
         assert_eq!(
             serde_json::to_string(&row).unwrap(),
-            r#"{"robot":"Ada","games":3,"points_mean":2.0,"points_ci95":null}"#
+            r#"{"robot":"Ada","games":3,"points_mean":2.0,"points_ci95":null,"kills":1,"points_low":null,"points_high":null}"#
         );
     }
 
@@ -171,8 +231,10 @@ mod tests {
     fn only_a_mean_has_an_interval() {
         let mut row = TableRow::default();
         row.push("points", 6.0);
-        row.push_mean("points", Some(2.0), Some(0.5));
-        assert_eq!(row.interval_of("points_mean"), Some(0.5));
-        assert_eq!(row.interval_of("points"), None);
+        let interval = Some(Interval { low: 1.5, high: 2.25 });
+        row.push_mean("points", Some(Estimate { mean: 2.0, interval }));
+        assert_eq!(row.cell("points_ci95"), Some(&TableCell::Real(0.5)));
+        assert_eq!(row.estimate_of("points_mean").unwrap().interval, interval);
+        assert_eq!(row.estimate_of("points").unwrap().interval, None);
     }
 }

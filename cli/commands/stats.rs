@@ -4,8 +4,9 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
+use rebattle_analyzer::escape;
 use rebattle_analyzer::sources::find_logs;
-use rebattle_analyzer::stats::{self, Baseline, Expecting, Grouping, Survey, game_rows};
+use rebattle_analyzer::stats::{self, Baseline, Coverage, Expecting, Grouping, Rivalries, Survey, game_rows};
 use rebattle_analyzer::table::TableRow;
 use rebattle_log::{GameRecord, Log};
 
@@ -13,8 +14,10 @@ use super::Out;
 use crate::error::Result;
 use crate::status::Status;
 use crate::table::{Format, RowWriter, STANDINGS, TableColumn};
+use crate::terminal::say;
 
 const SHOOTING: &[TableColumn] = &[
+    TableColumn::plain("log", "log"),
     TableColumn::plain("arena", "arena"),
     TableColumn::plain("team", "team"),
     TableColumn::plain("robot", "robot"),
@@ -27,6 +30,7 @@ const SHOOTING: &[TableColumn] = &[
 ];
 
 const CAUSES: &[TableColumn] = &[
+    TableColumn::plain("log", "log"),
     TableColumn::plain("arena", "arena"),
     TableColumn::plain("team", "team"),
     TableColumn::plain("robot", "robot"),
@@ -73,9 +77,13 @@ const CHANGES: &[TableColumn] = &[
     TableColumn::plain("was", "baseline_robot"),
     TableColumn::plain("games", "games"),
     TableColumn::plain("paired", "paired_games"),
+    TableColumn::plain("wins before", "baseline_wins"),
+    TableColumn::plain("now", "wins"),
     TableColumn::mean("points before", "baseline_points_mean"),
     TableColumn::mean("now", "points_mean"),
-    TableColumn::mean("change", "change_mean"),
+    TableColumn::mean("placing before", "baseline_placing_mean"),
+    TableColumn::mean("now", "placing_mean"),
+    TableColumn::mean("change", "placing_change_mean"),
     TableColumn::plain("verdict", "verdict"),
 ];
 
@@ -103,6 +111,7 @@ pub struct Stats {
 enum RowSubject {
     Robot,
     Game,
+    Log,
     Arena,
     Team,
     Pair,
@@ -115,73 +124,117 @@ impl Stats {
         }
         match self.by {
             RowSubject::Game => self.write_games(out),
-            RowSubject::Robot => self.write_grouped(Grouping::Robot, TOTALS, out),
-            RowSubject::Arena => self.write_grouped(Grouping::Arena, TOTALS, out),
-            RowSubject::Team => self.write_grouped(Grouping::Team, TOTALS, out),
-            RowSubject::Pair => self.write_grouped(Grouping::Pair, &[PAIRS], out),
+            RowSubject::Robot => self.write_grouped(Grouping::Robot, out),
+            RowSubject::Arena => self.write_grouped(Grouping::Arena, out),
+            RowSubject::Team => self.write_grouped(Grouping::Team, out),
+            RowSubject::Pair => self.write_pairs(out),
+            RowSubject::Log => self.write_grouped(Grouping::Log, out),
         }
     }
 
     /// Writes each game's rows as it is read, since there may be too many to keep.
     fn write_games(&self, out: &mut Out) -> Result<Status> {
         let mut writer = RowWriter::new(out, self.format, &[GAMES]);
-        let status = for_each_game(&self.paths, |log, game| {
+        let mut coverage = for_each_game(&self.paths, |log, game| {
             for row in game_rows(log, game) {
                 writer.add(row)?;
             }
             Ok(())
         })?;
         writer.finish()?;
-        Ok(status)
+        // Nothing is pooled.
+        coverage.mixed_rules.clear();
+        Ok(Status::of_coverage(&coverage))
     }
 
-    fn write_grouped(&self, grouping: Grouping, tables: &[&[TableColumn]], out: &mut Out) -> Result<Status> {
+    fn write_grouped(&self, grouping: Grouping, out: &mut Out) -> Result<Status> {
         let mut stats = stats::Stats::new(grouping);
-        let status = for_each_game(&self.paths, |log, game| {
+        let mut coverage = for_each_game(&self.paths, |log, game| {
             stats.add(log, game);
             Ok(())
         })?;
-        self.write_means(stats.rows(), tables, out)?;
+        if grouping == Grouping::Log {
+            coverage.mixed_rules.clear();
+        }
+        let status = Status::of_coverage(&coverage);
+        self.write_means(stats.rows(), TOTALS, out)?;
         Ok(status)
+    }
+
+    /// Reads the games as often as it takes to count every pair, and writes each reading's rows before the next.
+    fn write_pairs(&self, out: &mut Out) -> Result<Status> {
+        let mut writer = RowWriter::new(out, self.format, &[PAIRS]);
+        let mut coverage = Coverage::default();
+        let mut next_reading = Some(Rivalries::default());
+        while let Some(mut rivalries) = next_reading {
+            coverage = for_each_game(&self.paths, |log, game| {
+                rivalries.add(log, game);
+                Ok(())
+            })?;
+            for row in rivalries.rows() {
+                writer.add(row)?;
+            }
+            next_reading = rivalries.for_the_rest();
+        }
+        writer.finish()?;
+        if coverage.games > 0 {
+            self.write_footnote(out)?;
+        }
+        Ok(Status::of_coverage(&coverage))
     }
 
     fn write_changes(&self, out: &mut Out) -> Result<Status> {
         let mut baseline = Baseline::default();
-        let new_status = for_each_game(&self.paths, |log, game| {
+        let new_coverage = for_each_game(&self.paths, |log, game| {
             baseline.add_new(log, game);
             Ok(())
         })?;
-        let old_status = for_each_game(&self.baseline, |log, game| {
+        let old_coverage = for_each_game(&self.baseline, |log, game| {
             baseline.add_old(log, game);
             Ok(())
         })?;
+        let status = Status::of_coverage(&new_coverage).max(Status::of_coverage(&old_coverage));
+        for difference in baseline.differences() {
+            let line = escape::line(&difference);
+            if self.format == Format::Table {
+                writeln!(out, "{line}")?;
+            } else {
+                say(&line);
+            }
+        }
         self.write_means(baseline.rows(), &[CHANGES], out)?;
-        Ok(new_status.max(old_status))
+        Ok(status)
     }
 
-    /// Writes rows that hold means, and tells people how to read those.
     fn write_means(&self, rows: Vec<TableRow>, tables: &[&[TableColumn]], out: &mut Out) -> Result<()> {
-        let needs_footnote = self.format == Format::Table && !rows.is_empty();
+        let has_rows = !rows.is_empty();
         let mut writer = RowWriter::new(out, self.format, tables);
         for row in rows {
             writer.add(row)?;
         }
         writer.finish()?;
-        if needs_footnote {
-            writeln!(out, "\n± is a mean's 95% interval.")?;
+        if has_rows {
+            self.write_footnote(out)?;
+        }
+        Ok(())
+    }
+
+    /// Tells people how to read the means.
+    fn write_footnote(&self, out: &mut Out) -> Result<()> {
+        if self.format == Format::Table {
+            writeln!(out, "\n± and (A..B) are 95% intervals.")?;
         }
         Ok(())
     }
 }
 
-/// Goes through the whole games in some paths, and reports what is missing.
-fn for_each_game(paths: &[PathBuf], mut visit: impl FnMut(&Log, &GameRecord) -> Result<()>) -> Result<Status> {
+/// Goes through the whole games in some paths, each once, and returns what was read.
+fn for_each_game(paths: &[PathBuf], mut visit: impl FnMut(&Log, &GameRecord) -> Result<()>) -> Result<Coverage> {
     let mut survey = Survey::new(find_logs(paths)?);
     while let Some(log) = survey.next_log()? {
         for game in survey.whole_games(&log) {
             visit(&log, &game?)?;
         }
     }
-    let coverage = survey.finish(Expecting::of(paths))?;
-    Ok(Status::of_coverage(&coverage))
+    Ok(survey.finish(Expecting::of(paths))?)
 }

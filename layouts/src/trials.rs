@@ -4,7 +4,7 @@
 //! random ones are played too, to compare the layouts with.
 
 use rayon::prelude::*;
-use rebattle_analyzer::stats::Sample;
+use rebattle_analyzer::stats::{Bounds, Sample};
 use rebattle_analyzer::table::TableRow;
 use rebattle_engine::Starts;
 use rebattle_engine::math::{Vec2, max};
@@ -104,7 +104,8 @@ impl TrialResults<'_> {
                 let mut row = TableRow::default();
                 row.push("layout", index + 1);
                 row.push("point", point + 1);
-                row.push_mean("points", Some(scores.mean()), scores.interval());
+                let possible_points = Bounds::Between(1.0, layout.points.len() as f64);
+                row.push_mean("points", Some(scores.estimate(possible_points)));
                 rows.push(row);
             }
         }

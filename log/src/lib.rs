@@ -71,7 +71,7 @@ pub use format::{
 pub use game_tick::GameTick;
 pub use reader::Log;
 pub use replay::{ChunkReplay, Frame, RecordedTick, Replay, StateSource, Upcoming, lines_sent_by};
-pub use results::{Blows, Events, GamePart, GameParts, GameRecord, Games, Harm, RobotResult, TimedEvent};
+pub use results::{Blows, Events, Forfeit, GamePart, GameParts, GameRecord, Games, Harm, RobotResult, TimedEvent};
 pub use selection::{Moment, Selection, Span, SpanError};
 pub use sink::Sink;
 pub use source::{Seekable, Source};

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use rebattle_log::{GameRecord, Log, RobotEntry, RobotResult, Thousandths};
 
-use super::by_name::ByName;
-use super::rating::{Duels, SideScore};
+use super::by_name::{ByName, get_or_add};
+use super::rating::{Duels, Rating, SideScore};
 use super::totals::{Totals, count_winners};
 
 /// This says what counts as one side of a game.
@@ -52,7 +52,7 @@ impl Leaderboard {
         }
         let winners = count_winners(game);
         for (name, members) in &sides {
-            self.totals.get_or_add(name).add(log, members, winners);
+            get_or_add(&mut self.totals, name).add(log, members, winners);
         }
         self.duels.add(sides.iter().map(|(name, members)| SideScore {
             name,
@@ -60,19 +60,22 @@ impl Leaderboard {
         }));
     }
 
-    /// Returns the sides by their mean points, best first. Ties are in the order of the names.
+    /// Returns the sides by their mean points, best first. Ties go by the mean position, and then by the names.
     pub fn standings(&self) -> Vec<Standing<'_>> {
         let mut standings: Vec<Standing> = self
             .totals
             .iter()
             .map(|(name, totals)| Standing { name, totals })
             .collect();
-        standings.sort_by(|left, right| right.totals.points.mean().total_cmp(&left.totals.points.mean()));
+        standings.sort_by(|left, right| {
+            let by_points = right.totals.points.mean().total_cmp(&left.totals.points.mean());
+            by_points.then(left.totals.position.mean().total_cmp(&right.totals.position.mean()))
+        });
         standings
     }
 
     /// Returns each side's rating by its name.
-    pub fn ratings(&self) -> BTreeMap<&str, f64> {
+    pub fn ratings(&self) -> BTreeMap<&str, Rating> {
         self.duels.ratings()
     }
 }

@@ -1,7 +1,8 @@
 //! This module counts many games into statistics.
 //!
-//! A [`Survey`] goes through the games of some files. [`Stats`] adds them up by robot, arena, team or pair, and a
-//! [`Baseline`] compares two sets of them. Each gives its figures as rows of a table, and so does [`game_rows`] for a
+//! A [`Survey`] goes through the games of some files. [`Stats`] adds them up by robot, arena, log or team,
+//! [`Rivalries`] by pair, and a [`Baseline`] compares two sets of them.
+//! Each gives its figures as rows of a table, and so does [`game_rows`] for a
 //! single game.
 //!
 //! Sums are kept as whole numbers, so no figure depends on the order of the files.
@@ -9,25 +10,28 @@
 mod baseline;
 mod by_name;
 mod contents;
+mod estimate;
 mod leaderboard;
 mod rating;
 mod rivalry;
 mod rows;
 mod sample;
 mod survey;
+mod terms;
 mod totals;
 
 use rebattle_log::{GameRecord, Log};
 
 use crate::info::arena_name;
 use crate::table::TableRow;
-use by_name::ByName;
+use by_name::{ByName, get_or_add};
 use leaderboard::{Leaderboard, SideKind};
-use rivalry::Rivalries;
 
 pub use baseline::Baseline;
 pub use contents::Contents;
+pub use estimate::{Bounds, Estimate, Interval};
 pub use leaderboard::Standing;
+pub use rivalry::Rivalries;
 pub use rows::game_rows;
 pub use sample::Sample;
 pub use survey::{Coverage, Expecting, Survey};
@@ -44,8 +48,8 @@ pub enum Grouping {
     Arena,
     /// A row is about a team. A robot with no team is one by itself.
     Team,
-    /// A row is about one robot against another.
-    Pair,
+    /// A row is about a robot in one log.
+    Log,
 }
 
 /// These are the figures of many games. Their size grows with the number of robots, and not of games.
@@ -54,8 +58,7 @@ pub struct Stats {
     /// The grouping decides which one of the other fields is filled.
     grouping: Grouping,
     overall: Leaderboard,
-    by_arena: ByName<Leaderboard>,
-    rivalries: Rivalries,
+    by_group: ByName<Leaderboard>,
 }
 
 impl Stats {
@@ -72,15 +75,15 @@ impl Stats {
         match self.grouping {
             Grouping::Robot => self.overall.add(log, game, SideKind::Robot),
             Grouping::Team => self.overall.add(log, game, SideKind::Team),
-            Grouping::Arena => {
-                let leaderboard = self.by_arena.get_or_add(arena_name(log, game));
+            Grouping::Arena => get_or_add(&mut self.by_group, arena_name(log, game)).add(log, game, SideKind::Robot),
+            Grouping::Log => {
+                let leaderboard = get_or_add(&mut self.by_group, &log.path().to_string_lossy());
                 leaderboard.add(log, game, SideKind::Robot);
             }
-            Grouping::Pair => self.rivalries.add(log, game),
         }
     }
 
-    /// Returns each robot or team with its figures, best first. A grouping by arena or by pair has no such standings.
+    /// Returns each robot or team with its figures, best first. A grouping by arena or by log has no such standings.
     pub fn standings(&self) -> Vec<Standing<'_>> {
         self.overall.standings()
     }
@@ -88,14 +91,20 @@ impl Stats {
     /// Returns the figures as a table.
     pub fn rows(&self) -> Vec<TableRow> {
         match self.grouping {
-            Grouping::Robot => rows::standing_rows(&self.overall, SideKind::Robot, None),
-            Grouping::Team => rows::standing_rows(&self.overall, SideKind::Team, None),
-            Grouping::Arena => self
-                .by_arena
-                .iter()
-                .flat_map(|(arena, leaderboard)| rows::standing_rows(leaderboard, SideKind::Robot, Some(arena)))
-                .collect(),
-            Grouping::Pair => rows::rivalry_rows(&self.rivalries),
+            Grouping::Robot => rows::standing_rows(&self.overall, SideKind::Robot, &TableRow::default()),
+            Grouping::Team => rows::standing_rows(&self.overall, SideKind::Team, &TableRow::default()),
+            Grouping::Arena => self.rows_by_group("arena"),
+            Grouping::Log => self.rows_by_group("log"),
         }
+    }
+
+    fn rows_by_group(&self, column: &str) -> Vec<TableRow> {
+        let mut rows = Vec::new();
+        for (name, leaderboard) in &self.by_group {
+            let mut group = TableRow::default();
+            group.push(column, name.as_str());
+            rows.extend(rows::standing_rows(leaderboard, SideKind::Robot, &group));
+        }
+        rows
     }
 }

@@ -5,12 +5,14 @@
 
 use rebattle_log::{GameRecord, Harm, Log};
 
+use super::estimate::{Bounds, Interval};
 use super::leaderboard::{Leaderboard, SideKind, Standing};
-use super::rivalry::{Rivalries, Rivalry};
+use super::rating::Rating;
+use super::rivalry::Rivalry;
 use super::sample::Sample;
 use super::totals::{Totals, count_winners};
 use crate::info::arena_name;
-use crate::table::TableRow;
+use crate::table::{TableRow, rounded};
 
 /// This says how a row gives an amount that is measured in each game.
 #[derive(Clone, Copy)]
@@ -18,16 +20,11 @@ enum AmountAs {
     /// The row is about one game, and gives the amount itself.
     Total,
     /// The row is about many games, and gives their mean and its interval.
-    Mean,
+    Mean(Bounds),
 }
 
-/// Rounds a figure to four decimals. Adding zero turns -0 into 0.
-pub(super) fn rounded(figure: f64) -> f64 {
-    (figure * 1e4).round() / 1e4 + 0.0
-}
-
-/// Makes a row for each side of a leaderboard, best first. If it is that of one arena, the rows begin with its name.
-pub(super) fn standing_rows(leaderboard: &Leaderboard, kind: SideKind, arena: Option<&str>) -> Vec<TableRow> {
+/// Makes a row for each side of a leaderboard, best first. Each row begins with the cells of `group`.
+pub(super) fn standing_rows(leaderboard: &Leaderboard, kind: SideKind, group: &TableRow) -> Vec<TableRow> {
     let name_column = match kind {
         SideKind::Robot => "robot",
         SideKind::Team => "team",
@@ -35,46 +32,63 @@ pub(super) fn standing_rows(leaderboard: &Leaderboard, kind: SideKind, arena: Op
     let ratings = leaderboard.ratings();
     let mut rows = Vec::new();
     for Standing { name, totals } in leaderboard.standings() {
-        let mut row = TableRow::default();
-        if let Some(arena) = arena {
-            row.push("arena", arena);
-        }
+        let extremes = totals.extremes;
+        let mut row = group.clone();
         row.push(name_column, name);
         row.push("games", totals.points.count());
         row.push("wins", totals.wins);
         row.push("draws", totals.draws);
-        row.push("rating", rounded(ratings[name].round()));
+        push_rating(&mut row, ratings[name]);
         row.push("points", rounded(totals.points.total()));
-        push_mean(&mut row, "points", Some(&totals.points));
-        push_mean(&mut row, "position", Some(&totals.position));
-        push_mean(&mut row, "survival", Some(&totals.survival));
-        push_combat(&mut row, totals, AmountAs::Mean);
+        row.push_mean("points", Some(totals.points_estimate()));
+        push_mean(&mut row, "position", Some(&totals.position), extremes.position());
+        push_mean(&mut row, "survival", Some(&totals.survival), extremes.survival());
+        push_combat(&mut row, totals, AmountAs::Mean(extremes.energy()));
         rows.push(row);
     }
     rows
 }
 
+/// Ratings and their intervals are whole numbers.
+fn push_rating(row: &mut TableRow, rating: Rating) {
+    let value = rating.value.round();
+    let reach = rating.reach.ceil();
+    row.push("rating", rounded(value));
+    row.push_last("rating_ci95", reach);
+    let interval = Interval {
+        low: value - reach,
+        high: value + reach,
+    };
+    row.push_ends("rating", Some(interval));
+}
+
 /// Makes a row for each robot of one game.
 pub fn game_rows<'a>(log: &'a Log, game: &'a GameRecord) -> impl Iterator<Item = TableRow> + 'a {
     let winners = count_winners(game);
-    log.header.robots.iter().zip(&game.robots).map(move |(robot, result)| {
-        let mut totals = Totals::default();
-        totals.add(log, &[result], winners);
+    let results = game.robots.iter().zip(game.placings());
+    log.header
+        .robots
+        .iter()
+        .zip(results)
+        .map(move |(robot, (result, placing))| {
+            let mut totals = Totals::default();
+            totals.add(log, &[result], winners);
 
-        let mut row = TableRow::default();
-        row.push("log", log.path().display().to_string());
-        row.push("sequence", log.header.sequence);
-        row.push("game", game.number);
-        row.push("arena", arena_name(log, game));
-        row.push("robot", robot.label.as_str());
-        row.push("team", robot.team.as_deref());
-        row.push("wins", totals.wins);
-        row.push("points", rounded(totals.points.total()));
-        row.push("position", result.position);
-        row.push("survival", rounded(totals.survival.total()));
-        push_combat(&mut row, &totals, AmountAs::Total);
-        row
-    })
+            let mut row = TableRow::default();
+            row.push("log", log.path().display().to_string());
+            row.push("sequence", log.header.sequence);
+            row.push("game", game.number);
+            row.push("arena", arena_name(log, game));
+            row.push("robot", robot.label.as_str());
+            row.push("team", robot.team.as_deref());
+            row.push("wins", totals.wins);
+            row.push("points", rounded(totals.points.total()));
+            row.push("position", result.position);
+            row.push("survival", rounded(totals.survival.total()));
+            push_combat(&mut row, &totals, AmountAs::Total);
+            row.push("placing", rounded(placing));
+            row
+        })
 }
 
 /// Adds the columns that a single game and many have alike.
@@ -94,20 +108,17 @@ fn push_combat(row: &mut TableRow, totals: &Totals, form: AmountAs) {
     }
     row.push("cookies", with_causes.map(|totals| totals.cookies));
     row.push("late_turns", with_causes.map(|totals| totals.late_turns));
+    row.push(
+        "forfeits",
+        with_causes.map(|totals| totals.crashes + totals.disqualifications),
+    );
+    row.push("crashes", with_causes.map(|totals| totals.crashes));
+    row.push("disqualifications", with_causes.map(|totals| totals.disqualifications));
 }
 
-/// Makes a row for each robot against each opponent, in the order of their labels.
-pub(super) fn rivalry_rows(rivalries: &Rivalries) -> Vec<TableRow> {
-    let mut rows = Vec::new();
-    for (robot, by_opponent) in rivalries.by_robot.iter() {
-        for (opponent, rivalry) in by_opponent.iter() {
-            rows.push(rivalry_row(robot, opponent, rivalry));
-        }
-    }
-    rows
-}
-
-fn rivalry_row(robot: &str, opponent: &str, rivalry: &Rivalry) -> TableRow {
+/// Makes the row of one robot against one opponent.
+pub(super) fn rivalry_row(robot: &str, opponent: &str, rivalry: &Rivalry) -> TableRow {
+    let extremes = rivalry.extremes;
     let mut row = TableRow::default();
     row.push("robot", robot);
     row.push("opponent", opponent);
@@ -115,11 +126,21 @@ fn rivalry_row(robot: &str, opponent: &str, rivalry: &Rivalry) -> TableRow {
     row.push("ahead", rivalry.ahead);
     row.push("level", rivalry.level);
     row.push("behind", rivalry.behind);
-    push_mean(&mut row, "lead", Some(&rivalry.lead));
+    push_mean(&mut row, "lead", Some(&rivalry.lead), extremes.lead());
 
     let with_causes = if rivalry.lacks_causes { None } else { Some(rivalry) };
-    push_mean(&mut row, "dealt", with_causes.map(|rivalry| &rivalry.dealt));
-    push_mean(&mut row, "taken", with_causes.map(|rivalry| &rivalry.taken));
+    push_mean(
+        &mut row,
+        "dealt",
+        with_causes.map(|rivalry| &rivalry.dealt),
+        extremes.energy(),
+    );
+    push_mean(
+        &mut row,
+        "taken",
+        with_causes.map(|rivalry| &rivalry.taken),
+        extremes.energy(),
+    );
     row.push("kills", with_causes.map(|rivalry| rivalry.kills));
     row.push("deaths", with_causes.map(|rivalry| rivalry.deaths));
     row
@@ -128,12 +149,10 @@ fn rivalry_row(robot: &str, opponent: &str, rivalry: &Rivalry) -> TableRow {
 fn push_amount(row: &mut TableRow, figure: &str, sample: Option<&Sample>, form: AmountAs) {
     match form {
         AmountAs::Total => row.push(figure, sample.map(Sample::total).map(rounded)),
-        AmountAs::Mean => push_mean(row, figure, sample),
+        AmountAs::Mean(bounds) => push_mean(row, figure, sample, bounds),
     }
 }
 
-fn push_mean(row: &mut TableRow, figure: &str, sample: Option<&Sample>) {
-    let mean = sample.map(Sample::mean);
-    let interval = sample.and_then(Sample::interval);
-    row.push_mean(figure, mean.map(rounded), interval.map(rounded));
+fn push_mean(row: &mut TableRow, figure: &str, sample: Option<&Sample>, bounds: Bounds) {
+    row.push_mean(figure, sample.map(|sample| sample.estimate(bounds)));
 }

@@ -1,8 +1,12 @@
 //! A sample gives a mean, and Student's 95% interval round it.
 
+use std::cell::Cell;
+
 use rebattle_engine::math::max;
 use rebattle_log::Thousandths;
 use statrs::distribution::{ContinuousCDF, StudentsT};
+
+use super::estimate::{Bounds, Estimate};
 
 /// Past this many degrees of freedom the critical value no longer changes in the digits shown, and is slow to find.
 const MOST_FREEDOM: f64 = 1e4;
@@ -46,12 +50,21 @@ impl Sample {
         }
         let count = self.count as f64;
         let sum = self.sum as f64;
-        // Rounding could take this just below zero.
+        // Values that are all alike must give exactly 0, which rounding might not.
+        let mean = self.sum / i128::from(self.count);
+        if self.sum % i128::from(self.count) == 0 && mean.checked_mul(self.sum) == Some(self.sum_of_squares as i128) {
+            return Some(0.0);
+        }
         let squared_deviations = max(self.sum_of_squares as f64 - sum * (sum / count), 0.0);
         Some(squared_deviations / (count - 1.0) / 1e6)
     }
 
-    /// Returns how far the mean's 95% interval reaches to each side.
+    /// Returns their mean, with an interval that stays within the bounds of a value.
+    pub fn estimate(&self, bounds: Bounds) -> Estimate {
+        Estimate::new(self.mean(), self.interval(), self.count, bounds)
+    }
+
+    /// Returns how far Student's 95% interval of the mean reaches to each side.
     pub fn interval(&self) -> Option<f64> {
         let standard_error = self.variance_of_mean()?.sqrt();
         if standard_error == 0.0 {
@@ -60,10 +73,11 @@ impl Sample {
         Some(standard_error * critical_value(self.degrees_of_freedom()))
     }
 
-    /// Returns the same for the difference between this mean and that of an independent sample, by Welch's method.
-    pub(super) fn interval_against(&self, other: &Sample) -> Option<f64> {
-        let ours = self.variance_of_mean()?;
-        let theirs = other.variance_of_mean()?;
+    /// Returns the same for the difference between a mean of such values and one of an independent sample's, by Welch's
+    /// method. Each mean is as sure as that of so many games.
+    pub(super) fn interval_against(&self, games: f64, other: &Sample, other_games: f64) -> Option<f64> {
+        let ours = self.variance()? / games;
+        let theirs = other.variance()? / other_games;
         let both = ours + theirs;
         if both == 0.0 {
             return Some(0.0);
@@ -84,10 +98,18 @@ impl Sample {
 
 /// Returns how many standard errors a 95% interval reaches to each side.
 fn critical_value(degrees_of_freedom: f64) -> f64 {
-    match StudentsT::new(0.0, 1.0, degrees_of_freedom.clamp(1.0, MOST_FREEDOM)) {
-        Ok(distribution) => distribution.inverse_cdf(0.975),
-        Err(_) => f64::NAN,
+    thread_local! {
+        /// A value is slow to find, and a table asks for the same one in row after row.
+        static LAST_FOUND: Cell<[f64; 2]> = const { Cell::new([0.0; 2]) };
     }
+    let freedom = degrees_of_freedom.clamp(1.0, MOST_FREEDOM);
+    let [last_freedom, last_value] = LAST_FOUND.get();
+    if freedom == last_freedom {
+        return last_value;
+    }
+    let value = StudentsT::new(0.0, 1.0, freedom).map_or(f64::NAN, |distribution| distribution.inverse_cdf(0.975));
+    LAST_FOUND.set([freedom, value]);
+    value
 }
 
 #[cfg(test)]
@@ -148,7 +170,10 @@ mod tests {
     #[test]
     fn welchs_interval_covers_the_true_difference_95_times_in_100() {
         assert_holds_95_times_in_100(|smaller, larger| {
-            (smaller.mean() - larger.mean()).abs() <= smaller.interval_against(larger).unwrap()
+            (smaller.mean() - larger.mean()).abs()
+                <= smaller
+                    .interval_against(smaller.count() as f64, larger, larger.count() as f64)
+                    .unwrap()
         });
     }
 }

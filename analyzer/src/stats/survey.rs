@@ -1,11 +1,12 @@
-//! A survey goes through the games of many files, so that each sequence of a tournament counts once.
+//! A survey goes through the games of many files, so that each game counts once.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, VecDeque};
 use std::path::PathBuf;
 
-use rebattle_log::{GamePart, GameParts, GameRecord, Log};
+use rebattle_log::{Fingerprint, GamePart, GameParts, GameRecord, Log};
 
+use super::terms::RuleValues;
 use crate::sequences::{SequenceCoverage, SequenceId};
 use crate::words::counted;
 use crate::{Error, Result, sources};
@@ -16,6 +17,8 @@ use crate::{Error, Result, sources};
 pub struct Coverage {
     /// There were this many whole games.
     pub games: u64,
+    /// These rules had several values, so that unlike games are pooled unless the logs are kept apart.
+    pub mixed_rules: Vec<String>,
     /// These are worth telling, but don't make the figures wrong.
     pub remarks: Vec<String>,
     /// These say what is missing: damaged parts of logs, and sequences of a tournament.
@@ -56,6 +59,11 @@ pub struct Survey<Files> {
     sequences: SequenceCoverage,
     /// This many games were left out, as they are not recorded from start to end.
     partial_games: u64,
+    /// This identifies each game that has counted. A lone log needs no such list, as no game is in it twice.
+    counted: Option<BTreeSet<u64>>,
+    /// This many games were left out, as they had counted already.
+    repeated_games: u64,
+    rules: RuleValues,
 }
 
 /// This is a tournament's log that is damaged or unfinished. Those with the most ticks sort first.
@@ -81,8 +89,13 @@ fn ticks_if_incomplete_sequence(log: &Log) -> Result<Option<usize>> {
 impl<Files: Iterator<Item = PathBuf>> Survey<Files> {
     /// Begins a survey. No file is opened yet.
     pub fn new(files: impl IntoIterator<IntoIter = Files>) -> Survey<Files> {
+        let files = files.into_iter();
+        let is_one_file = files.size_hint() == (1, Some(1));
         Survey {
-            files: files.into_iter(),
+            files,
+            counted: (!is_one_file).then(BTreeSet::new),
+            repeated_games: 0,
+            rules: RuleValues::default(),
             opened: VecDeque::new(),
             waiting: BTreeSet::new(),
             coverage: Coverage::default(),
@@ -95,7 +108,11 @@ impl<Files: Iterator<Item = PathBuf>> Survey<Files> {
     pub fn next_log(&mut self) -> Result<Option<Log>> {
         while let Some(log) = self.next_candidate()? {
             if self.sequences.admit(SequenceId::of(&log.header)) {
+                self.rules.add(&log);
                 return Ok(Some(log));
+            }
+            for game in log.games() {
+                self.repeated_games += u64::from(game?.is_whole());
             }
         }
         Ok(None)
@@ -122,7 +139,7 @@ impl<Files: Iterator<Item = PathBuf>> Survey<Files> {
         }
     }
 
-    /// Gives every chunk of a log, but the results of only its whole games.
+    /// Gives every chunk of a log, but the results of only those of its whole games that have not counted yet.
     pub fn parts<'a>(&mut self, log: &'a Log) -> impl Iterator<Item = Result<GamePart<'a>>> {
         let mut parts = GameParts::new(log.chunks());
         std::iter::from_fn(move || self.next_part(log, &mut parts).transpose()).fuse()
@@ -145,6 +162,10 @@ impl<Files: Iterator<Item = PathBuf>> Survey<Files> {
                     self.partial_games += 1;
                     continue;
                 }
+                if !self.is_new(log, game) {
+                    self.repeated_games += 1;
+                    continue;
+                }
                 self.coverage.games += 1;
             }
             return Ok(Some(part));
@@ -156,6 +177,17 @@ impl<Files: Iterator<Item = PathBuf>> Survey<Files> {
         Ok(None)
     }
 
+    /// Whether a game has not counted yet. It has if robots of the same labels have played it, tick for tick.
+    fn is_new(&mut self, log: &Log, game: &GameRecord) -> bool {
+        let Some(counted) = &mut self.counted else { return true };
+        let mut identity = Fingerprint::default();
+        identity.add(&game.fingerprint);
+        for robot in &log.header.robots {
+            identity.add(&robot.label);
+        }
+        counted.insert(identity.finish())
+    }
+
     /// Says what was read, and what is missing.
     pub fn finish(self, expecting: Expecting) -> Result<Coverage> {
         let mut coverage = self.coverage;
@@ -165,6 +197,13 @@ impl<Files: Iterator<Item = PathBuf>> Survey<Files> {
         }
         for repeat in self.sequences.repeated() {
             coverage.remarks.push(format!("{repeat}; each counts once"));
+        }
+        coverage.mixed_rules = self.rules.mixed();
+        if self.repeated_games > 0 {
+            let games = counted(self.repeated_games, "game");
+            coverage
+                .remarks
+                .push(format!("skipped, as already counted from another log: {games}"));
         }
         if self.partial_games > 0 {
             let games = counted(self.partial_games, "game");

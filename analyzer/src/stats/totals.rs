@@ -1,7 +1,9 @@
 //! This module adds up the results of one robot, or of one team, over many games.
 
-use rebattle_log::{GameRecord, Log, RobotResult, Thousandths};
+use rebattle_engine::math::max;
+use rebattle_log::{Forfeit, GameRecord, Log, RobotResult, Thousandths};
 
+use super::estimate::{Bounds, Estimate};
 use super::sample::Sample;
 
 /// These are the figures of a robot or a team. Each sample has one value for each game.
@@ -34,15 +36,69 @@ pub struct Totals {
     pub cookies: u64,
     /// It was late with this many turns.
     pub late_turns: u64,
+    /// It forfeited this many times because its process ended.
+    pub crashes: u64,
+    /// It forfeited this many times because it overran its CPU allowance.
+    pub disqualifications: u64,
+    /// These are the most that its games allowed.
+    pub(super) extremes: Extremes,
     /// Whether any game is from a text log, which doesn't say who did what.
     pub lacks_causes: bool,
 }
 
+/// These say how large a figure can be in any of some games.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Extremes {
+    /// No game had more robots.
+    robots: f64,
+    /// The side had at most this many of them.
+    members: f64,
+    timeout: f64,
+    start_energy: f64,
+}
+
+impl Extremes {
+    /// Allows for a game of this log, in which a side had so many robots.
+    pub fn add(&mut self, log: &Log, members: usize) {
+        self.robots = max(self.robots, log.header.robots.len() as f64);
+        self.members = max(self.members, members as f64);
+        self.timeout = max(self.timeout, log.rules.timeout);
+        self.start_energy = max(self.start_energy, log.rules.start_energy);
+    }
+
+    pub fn points(self) -> Bounds {
+        Bounds::Between(1.0, self.members * self.robots)
+    }
+
+    /// Returns the bounds of a difference in points.
+    pub fn lead(self) -> Bounds {
+        Bounds::Between(1.0 - self.robots, self.robots - 1.0)
+    }
+
+    pub fn position(self) -> Bounds {
+        Bounds::Between(1.0, self.robots)
+    }
+
+    pub fn survival(self) -> Bounds {
+        Bounds::Between(0.0, self.timeout)
+    }
+
+    pub fn energy(self) -> Bounds {
+        Bounds::Amount(self.start_energy)
+    }
+}
+
 impl Totals {
+    /// Returns its points in a game.
+    pub fn points_estimate(&self) -> Estimate {
+        self.points.estimate(self.extremes.points())
+    }
+
     /// Adds one game of a robot or a team. A team has its members' sums, and the position and survival time of its
     /// best. `winners` counts all the game's robots in first position.
     pub(super) fn add(&mut self, log: &Log, members: &[&RobotResult], winners: usize) {
         self.lacks_causes |= log.header.is_from_text();
+        self.extremes.add(log, members.len());
         self.add_outcome(members, winners);
         self.add_damage(members);
         for member in members {
@@ -51,6 +107,8 @@ impl Totals {
             self.hits += u64::from(member.hits);
             self.cookies += u64::from(member.cookies);
             self.late_turns += u64::from(member.late_turns);
+            self.crashes += u64::from(member.forfeit == Some(Forfeit::Crashed));
+            self.disqualifications += u64::from(member.forfeit == Some(Forfeit::Disqualified));
         }
     }
 

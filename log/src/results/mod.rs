@@ -11,4 +11,4 @@ mod record;
 pub use events::{Events, TimedEvent};
 pub use games::{GamePart, GameParts, Games};
 pub use harm::Harm;
-pub use record::{Blows, GameRecord, RobotResult};
+pub use record::{Blows, Forfeit, GameRecord, RobotResult};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use rebattle_engine::{EventKind, Life, RobotId};
+use rebattle_engine::{EventKind, HostAct, Life, RobotId, fold};
 
 use crate::{Chunk, GameLabel, LoggedEvent, Result, Thousandths};
 
@@ -31,6 +31,18 @@ pub struct RobotResult {
     pub cookies: u32,
     /// It was late with this many turns.
     pub late_turns: u32,
+    /// It lost the game in this way, if it forfeited.
+    pub forfeit: Option<Forfeit>,
+}
+
+/// This says why a robot forfeited a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Forfeit {
+    /// Its process ended, by an exit or a signal.
+    Crashed,
+    /// It overran its CPU allowance.
+    Disqualified,
 }
 
 /// This is what one robot did to another in one game.
@@ -58,6 +70,8 @@ pub struct GameRecord {
     pub has_gaps: bool,
     /// Whether its end is recorded.
     pub is_over: bool,
+    /// This is a hash of its recorded ticks. Copies of a game have the same one, whatever their detail.
+    pub fingerprint: u64,
     /// There is one for each robot of the roster.
     pub robots: Vec<RobotResult>,
     /// The key is the dealer's index, and then the victim's.
@@ -83,6 +97,20 @@ impl GameRecord {
             (Some(index), None) => Some(RobotId::at(index)),
             _ => None,
         }
+    }
+
+    /// Returns each robot's placing: the share of its opponents that it outlasted, with a tie counting half. So a win is
+    /// 1, last place is 0, and a draw between all is a half.
+    pub fn placings(&self) -> Vec<f64> {
+        let mut positions = Vec::from_iter(self.robots.iter().map(|robot| robot.position));
+        positions.sort_unstable();
+        let opponents = positions.len().saturating_sub(1).max(1);
+        let placing_of = |robot: &RobotResult| {
+            let ahead = positions.partition_point(|&position| position < robot.position);
+            let level = positions.partition_point(|&position| position <= robot.position) - ahead - 1;
+            1.0 - (ahead as f64 + level as f64 / 2.0) / opponents as f64
+        };
+        self.robots.iter().map(placing_of).collect()
     }
 
     /// Returns what one robot did to another.
@@ -146,6 +174,44 @@ impl GameRecord {
             }
         }
         self.is_over |= self.robots_left == 0;
+        self.add_to_fingerprint(chunk, events)?;
+        self.add_forfeits(chunk, events)
+    }
+
+    fn add_to_fingerprint(&mut self, chunk: &Chunk, events: &[LoggedEvent]) -> Result<()> {
+        let mut add = |word: u64| self.fingerprint = fold(self.fingerprint, word);
+        if !chunk.log().header.is_from_text() {
+            chunk.ticks().for_each(|tick| add(chunk.digest(tick).into()));
+            return Ok(());
+        }
+        // A text log has no digests.
+        chunk.keyframe()?.snapshot().into_iter().flatten().for_each(&mut add);
+        for event in events {
+            add(event.tick.into());
+            add(event.energy.0 as u64);
+        }
+        Ok(())
+    }
+
+    /// Only the input says why a robot forfeited. It is slow to decode, and so is read only where one did.
+    fn add_forfeits(&mut self, chunk: &Chunk, events: &[LoggedEvent]) -> Result<()> {
+        let mut forfeits = events
+            .iter()
+            .filter(|event| event.kind == EventKind::Forfeit)
+            .peekable();
+        if forfeits.peek().is_none() {
+            return Ok(());
+        }
+        let inputs = chunk.inputs()?;
+        for event in forfeits {
+            let Some(robot) = event.robot else { continue };
+            let batch = inputs.at(event.tick)(robot.index());
+            self.robots[robot.index()].forfeit = Some(if batch.contains(&HostAct::Disqualified.into()) {
+                Forfeit::Disqualified
+            } else {
+                Forfeit::Crashed
+            });
+        }
         Ok(())
     }
 

@@ -16,6 +16,9 @@ pub(super) fn differences(log: &Log, tournament: &Tournament) -> Vec<TournamentD
     let Some(recorded) = header.tournament else {
         return vec![TournamentDifference::NoTournament];
     };
+    if log.format_version == 1 && tournament.schedule.leftovers() > 0 {
+        return vec![TournamentDifference::OldDraw];
+    }
     let setup = &tournament.setup;
     let schedule = tournament.schedule;
     let mut found = FoundDifferences::default();
@@ -77,7 +80,7 @@ impl FoundDifferences {
     }
 
     fn compare_robots(&mut self, header: &Header, tournament: &Tournament) {
-        let scheduled = tournament.schedule.robots_of(header.sequence, tournament.setup.seed);
+        let scheduled = tournament.draw.robots_of(header.sequence);
         for (index, (recorded, entrant)) in header.robots.iter().zip(scheduled).enumerate() {
             let number = index + 1;
             if let Some(player) = &recorded.player {

@@ -10,6 +10,9 @@ pub enum TournamentDifference {
     /// The log is of a single run.
     #[error("it is no tournament's log")]
     NoTournament,
+    /// The log is of release 0.1.0, and the schedule is not of whole rounds.
+    #[error("release 0.1.0 began it, and drew such a schedule otherwise")]
+    OldDraw,
     /// A setting has another value. The values are as people write them.
     #[error("{setting}: {there} there, {here} here")]
     Setting {

@@ -7,6 +7,7 @@ mod folder;
 mod incidents;
 mod playing;
 mod schedule;
+mod spread;
 mod suspect_logs;
 
 use std::path::{Path, PathBuf};
@@ -20,6 +21,7 @@ pub use schedule::Schedule;
 
 use crate::sequence::Version;
 use crate::{Entrant, Error, Quantity, Result, Setup, limits};
+use schedule::Draw;
 
 /// A log's name has at least this many digits.
 const MIN_SEQUENCE_DIGITS: usize = 3;
@@ -45,6 +47,7 @@ pub struct Tournament {
     /// There is one for each entrant.
     versions: Vec<Version>,
     schedule: Schedule,
+    draw: Draw,
     /// Each of its logs carries this, which tells them from those of any other tournament.
     id: u64,
 }
@@ -75,6 +78,7 @@ impl Tournament {
         }
         Ok(Tournament {
             id: tournament_id(&setup, schedule, &entrants, &versions),
+            draw: Draw::new(schedule, setup.seed),
             setup,
             entrants,
             versions,
@@ -143,6 +147,10 @@ fn tournament_id(setup: &Setup, schedule: Schedule, entrants: &[Entrant], versio
         fingerprint.add(&entrant.label);
         fingerprint.add(&entrant.stem);
         add_player(&mut fingerprint, &version.entry);
+    }
+    // Release 0.1.0 drew these sequences otherwise, and two draws in one folder would be unfair.
+    if schedule.leftovers() > 0 {
+        fingerprint.add(&"spread");
     }
     fingerprint.finish()
 }

@@ -52,7 +52,7 @@ impl Tournament {
             outputs,
             stop,
             identities,
-            first_sequences: self.schedule.first_sequences(self.setup.seed),
+            first_sequences: self.draw.first_sequences(),
             findings: Mutex::default(),
         };
         let outcome = run.play_shard(folder, shard, progress);
@@ -117,7 +117,7 @@ impl TournamentRun<'_> {
     /// Plays a sequence until its log can be trusted, or until there is a stop or an error.
     fn play_sequence(&self, number: u32, path: &Path) -> Result<()> {
         let tournament = self.tournament;
-        let robots = tournament.schedule.robots_of(number, tournament.setup.seed);
+        let robots = tournament.draw.robots_of(number);
         let sequence = self.sequence(number, &robots);
         let versions = Vec::from_iter(robots.iter().map(|&robot| tournament.versions[robot].clone()));
         // A robot that dies of a signal is given the benefit of the doubt once. If it dies so again, that is its habit.

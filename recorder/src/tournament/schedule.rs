@@ -1,9 +1,11 @@
-//! This module decides who meets whom. Any sequence's robots are worked out from its number alone.
+//! This module decides who meets whom. Any sequence's robots are worked out from its number and the seed.
 
 use rebattle_engine::random::{Purpose, Stream, derive_seed};
 
+use super::spread::{most_groups, spread_groups};
+
 /// A schedule has as many whole rounds of every combination of robots as fit. The sequences that are left over keep
-/// the robots' numbers of sequences within one of each other.
+/// the robots' numbers of sequences within one of each other, and spread their meetings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Schedule {
     /// The tournament has this many robots.
@@ -53,31 +55,9 @@ impl Schedule {
         Some(nearest_periods.max(1) * period)
     }
 
-    /// Returns the indexes of a sequence's robots, in ascending order. Sequences are counted from 1.
-    pub fn robots_of(&self, sequence: u32, seed: u64) -> Vec<usize> {
-        let index = u64::from(sequence - 1);
-        let round_length = self.combinations();
-        let in_whole_rounds = u64::from(self.sequences) / round_length * round_length;
-        if index < in_whole_rounds {
-            self.combination(index % round_length)
-        } else {
-            self.leftover((index - in_whole_rounds) as usize, seed)
-        }
-    }
-
-    /// Returns the number of each robot's first sequence, or 0 for a robot that never plays.
-    pub(super) fn first_sequences(&self, seed: u64) -> Vec<u32> {
-        // Every robot has had one by the time that there have been as many sequences as robots.
-        let last_to_look_at = self.sequences.min(self.robots as u32);
-        let mut first_sequences = vec![0; self.robots];
-        for sequence in 1..=last_to_look_at {
-            for robot in self.robots_of(sequence, seed) {
-                if first_sequences[robot] == 0 {
-                    first_sequences[robot] = sequence;
-                }
-            }
-        }
-        first_sequences
+    /// Returns how many sequences come after the whole rounds.
+    pub(super) fn leftovers(&self) -> u32 {
+        (u64::from(self.sequences) % self.combinations()) as u32
     }
 
     /// Returns the combination with this index in dictionary order, without listing those before it.
@@ -100,20 +80,99 @@ impl Schedule {
         }
         picked
     }
+}
 
-    /// Returns the robots of a sequence after the whole rounds, which `index` counts from 0. Robots take their turns
-    /// round a circle, which is shuffled whenever all have played equally often.
-    fn leftover(&self, index: usize, seed: u64) -> Vec<usize> {
-        let period = self.period() as usize;
-        let circle_seed = derive_seed(seed, &[(index / period) as u64]);
-        let mut circle = Vec::from_iter(0..self.robots);
-        Stream::new(circle_seed, Purpose::Schedule).shuffle(&mut circle);
+/// A draw gives the robots of each of a schedule's sequences.
+///
+/// The leftover sequences come in *stages*, in each of which all robots play equally often. Every stage has the same
+/// groups, with the robots shuffled anew, so a schedule of any length is drawn quickly.
+pub(super) struct Draw {
+    schedule: Schedule,
+    seed: u64,
+    stage_length: usize,
+    /// These are the groups of a whole stage. There are none if groups are so large that they need no spreading.
+    stage: Vec<Vec<usize>>,
+    /// These are the groups of the sequences after the last whole stage.
+    last_groups: Vec<Vec<usize>>,
+}
 
-        let first_turn = index % period * self.per_sequence;
-        let turns = first_turn..first_turn + self.per_sequence;
-        let mut picked = Vec::from_iter(turns.map(|turn| circle[turn % self.robots]));
-        picked.sort_unstable();
-        picked
+impl Draw {
+    pub fn new(schedule: Schedule, seed: u64) -> Draw {
+        let period = schedule.period() as usize;
+        let leftovers = schedule.leftovers() as usize;
+        let mut draw = Draw {
+            schedule,
+            seed,
+            stage_length: period,
+            stage: Vec::new(),
+            last_groups: Vec::new(),
+        };
+        let most = most_groups(schedule.per_sequence);
+        if leftovers > 0 && period.min(leftovers) <= most {
+            let mut random = Stream::new(seed, Purpose::Schedule);
+            let mut groups = |count| spread_groups(schedule.robots, schedule.per_sequence, count, &mut random);
+            draw.stage_length = if leftovers <= most {
+                leftovers
+            } else {
+                most / period * period
+            };
+            draw.stage = groups(draw.stage_length);
+            draw.last_groups = groups(leftovers % draw.stage_length);
+        }
+        draw
+    }
+
+    /// Returns the indexes of a sequence's robots, in ascending order. Sequences are counted from 1.
+    pub fn robots_of(&self, sequence: u32) -> Vec<usize> {
+        let schedule = self.schedule;
+        let index = sequence - 1;
+        match index.checked_sub(schedule.sequences - schedule.leftovers()) {
+            Some(leftover) => self.leftover(leftover as usize),
+            None => schedule.combination(u64::from(index) % schedule.combinations()),
+        }
+    }
+
+    /// Returns the number of each robot's first sequence, or 0 for a robot that never plays.
+    pub fn first_sequences(&self) -> Vec<u32> {
+        let mut first_sequences = vec![0; self.schedule.robots];
+        let mut yet_to_play = self.schedule.robots;
+        for sequence in 1..=self.schedule.sequences {
+            for robot in self.robots_of(sequence) {
+                if first_sequences[robot] == 0 {
+                    first_sequences[robot] = sequence;
+                    yet_to_play -= 1;
+                }
+            }
+            if yet_to_play == 0 {
+                break;
+            }
+        }
+        first_sequences
+    }
+
+    /// Returns the robots of a sequence after the whole rounds, which `index` counts from 0.
+    fn leftover(&self, index: usize) -> Vec<usize> {
+        let Schedule {
+            robots, per_sequence, ..
+        } = self.schedule;
+        let stage = index / self.stage_length;
+        let place = index % self.stage_length;
+        let is_whole_stage = stage < self.schedule.leftovers() as usize / self.stage_length;
+        let groups = if is_whole_stage { &self.stage } else { &self.last_groups };
+        let mut group = match groups.get(place) {
+            Some(group) => group.clone(),
+            // Robots simply take their turns.
+            None => (0..per_sequence)
+                .map(|seat| (place * per_sequence + seat) % robots)
+                .collect(),
+        };
+        if stage > 0 || self.stage.is_empty() {
+            let mut shuffled = Vec::from_iter(0..robots);
+            Stream::new(derive_seed(self.seed, &[stage as u64]), Purpose::Schedule).shuffle(&mut shuffled);
+            group = group.into_iter().map(|robot| shuffled[robot]).collect();
+        }
+        group.sort_unstable();
+        group
     }
 }
 
@@ -170,7 +229,8 @@ mod tests {
     }
 
     fn all_sequences(schedule: Schedule) -> impl Iterator<Item = Vec<usize>> {
-        (1..=schedule.sequences).map(move |sequence| schedule.robots_of(sequence, SEED))
+        let draw = Draw::new(schedule, SEED);
+        (1..=schedule.sequences).map(move |sequence| draw.robots_of(sequence))
     }
 
     /// Returns how many more sequences the busiest robot has than the idlest.
@@ -221,6 +281,41 @@ mod tests {
     fn a_huge_field_is_fair_without_being_enumerated() {
         assert_eq!(HUGE.combinations(), 55_098_996_177_225);
         assert_eq!(spread(HUGE), 0);
+    }
+
+    #[test]
+    fn schedules_of_several_stages_and_of_very_large_groups_are_fair() {
+        for [robots, per_sequence, sequences] in [
+            [201, 60, 2_500],
+            [1_001, 500, 1_001],
+            [1_001, 500, 30],
+            [5_000, 2, 2_501],
+        ] {
+            let schedule = Schedule {
+                robots,
+                per_sequence,
+                sequences: sequences as u32,
+            };
+            assert_eq!(spread(schedule), usize::from(!can_be_fair(schedule)), "{schedule:?}");
+            assert!(all_sequences(schedule).all(|robots| BTreeSet::from_iter(robots).len() == per_sequence));
+        }
+    }
+
+    #[test]
+    fn most_pairs_meet_when_there_are_just_enough_meetings() {
+        let schedule = Schedule {
+            robots: 49,
+            per_sequence: 8,
+            sequences: 49,
+        };
+        let mut pairs = BTreeSet::new();
+        for robots in all_sequences(schedule) {
+            for (place, &robot) in robots.iter().enumerate() {
+                pairs.extend(robots[..place].iter().map(|&other| (other, robot)));
+            }
+        }
+        println!("{} pairs meet", pairs.len());
+        assert!(pairs.len() * 100 >= 87 * (49 * 48 / 2), "{} pairs meet", pairs.len());
     }
 
     #[test]

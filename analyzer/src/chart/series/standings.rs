@@ -2,14 +2,13 @@
 
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
-use rebattle_engine::math::min;
 
 use super::charted::ChartedSeries;
 use super::rows::{RobotRow, RowNames, RowOptions, RowPanel};
 use crate::chart::axes::top_of_scale;
 use crate::chart::canvas::{ChartArea, DrawResult, FAINT_INK, INK};
 use crate::chart::text::{LABEL_SIZE, draw_text, font, text_width};
-use crate::stats::Sample;
+use crate::stats::Estimate;
 
 const ROWS: RowOptions = RowOptions {
     title: "Points a game, with 95% intervals",
@@ -21,7 +20,7 @@ const GAP_BEFORE_FIGURES: i32 = 10;
 
 pub fn draw(area: &ChartArea, series: &ChartedSeries) -> DrawResult {
     let panel = RowPanel::draw(area, series, &ROWS)?;
-    let points_of = |row: &RobotRow| &series.robots[row.rank].totals.points;
+    let points_of = |row: &RobotRow| series.robots[row.rank].totals.points_estimate();
     let figure_widths = panel
         .rows
         .iter()
@@ -32,13 +31,13 @@ pub fn draw(area: &ChartArea, series: &ChartedSeries) -> DrawResult {
 
     for row in &panel.rows {
         let points = points_of(row);
-        let mean = points.mean();
+        let mean = points.mean;
         let half_height = panel.half_bar_height();
         let corners = [(panel.left, row.y - half_height), (x_of(mean), row.y + half_height)];
         let fill = series.styles[row.rank].colour.mix(0.75).filled();
         panel.area.draw(&Rectangle::new(corners, fill))?;
-        if let Some(interval) = points.interval() {
-            draw_whiskers(&panel.area, x_of(mean - interval), x_of(mean + interval), row.y)?;
+        if let Some(interval) = points.interval {
+            draw_whiskers(&panel.area, x_of(interval.low), x_of(interval.high), row.y)?;
         }
         let right_end = (panel.left + panel.width, row.y);
         draw_text(
@@ -52,19 +51,13 @@ pub fn draw(area: &ChartArea, series: &ChartedSeries) -> DrawResult {
     Ok(())
 }
 
-/// Returns how far the scale must reach for a robot. That is at most twice its mean, so that one wide interval doesn't
-/// squeeze all the bars.
-fn reach(points: &Sample) -> f64 {
-    let mean = points.mean();
-    mean + min(points.interval().unwrap_or(0.0), mean)
+/// Returns how far the scale must reach for a robot.
+fn reach(points: Estimate) -> f64 {
+    points.interval.map_or(points.mean, |interval| interval.high)
 }
 
-fn figures(points: &Sample) -> String {
-    let mean = points.mean();
-    match points.interval() {
-        Some(interval) => format!("{mean:.2} ± {interval:.2}"),
-        None => format!("{mean:.2}"),
-    }
+fn figures(points: Estimate) -> String {
+    points.to_text(2)
 }
 
 fn draw_whiskers(area: &ChartArea, left: i32, right: i32, y: i32) -> DrawResult {
