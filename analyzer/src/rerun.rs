@@ -119,7 +119,7 @@ pub fn rerun(
         let mut recorded = frame.batch(robot);
         if is_started_afresh(&frame, robot) {
             session.end_process(last)?;
-        } else if is_first && branch.is_some() && frame.tick == 0 && !recorded.contains(&HostAct::Started.into()) {
+        } else if is_first && branch.is_some() && frame.tick == 0 && HostAct::start_up_in(recorded).is_none() {
             // The robot was started for an earlier game, which a log that was taken over doesn't hold.
             recorded = &plain_start;
             session.first_own_tick = session.first_own_tick.max(1);
@@ -171,13 +171,13 @@ pub fn other_program(recorded: &PlayerEntry, given: &PlayerEntry) -> Option<Stri
 /// Whether a frame begins a block, for which the recorded robot was given a new process.
 fn is_started_afresh(frame: &Frame, robot: RobotId) -> bool {
     let restarts = frame.chunk.log().header.restarts;
-    frame.tick == 0 && restarts.come_before(frame.chunk.game()) && frame.batch(robot).contains(&HostAct::Started.into())
+    frame.tick == 0 && restarts.come_before(frame.chunk.game()) && HostAct::start_up_in(frame.batch(robot)).is_some()
 }
 
 /// Whether a program that has been fed up to `last` can be fed this frame without missing anything.
 fn follows_on(frame: &Frame, robot: RobotId, last: GameTick) -> bool {
     let is_first = last == GameTick::default();
-    if is_first && !frame.batch(robot).contains(&HostAct::Started.into()) {
+    if is_first && HostAct::start_up_in(frame.batch(robot)).is_none() {
         return false;
     }
     frame.opening.is_none()

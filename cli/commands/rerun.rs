@@ -14,7 +14,7 @@ use rebattle_analyzer::{escape, sources};
 use rebattle_engine::Input;
 use rebattle_host::Program;
 use rebattle_log::{GameTick, Log, Moment, PlayerEntry, RobotEntry, Selection};
-use rebattle_recorder::{Entrant, describe_player};
+use rebattle_recorder::{Entrant, player_entry};
 use rebattle_robots::builtin_robot;
 
 use super::Out;
@@ -137,7 +137,7 @@ impl Rerun {
 /// Says so if the program is not the one that the log describes. One that can't be run is left for the host to report.
 fn note_other_program(robot: &RobotEntry, program: &Program) {
     if let Some(recorded) = &robot.player
-        && let Ok(given) = describe_player(&Entrant::of_program(program.clone()))
+        && let Ok(given) = player_entry(&Entrant::of_program(program.clone()))
         && let Some(difference) = other_program(recorded, &given)
     {
         say(&format!(

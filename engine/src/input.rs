@@ -21,6 +21,12 @@ pub enum HostAct {
 }
 
 impl HostAct {
+    /// Returns the end of a batch from the robot's start on, if the robot was started in it.
+    pub fn start_up_in(batch: &[Input]) -> Option<&[Input]> {
+        let start = batch.iter().position(|input| input.act() == Some(&HostAct::Started))?;
+        Some(&batch[start..])
+    }
+
     /// Says how a robot's process ended, if it did in this batch.
     pub fn exit_in(batch: &[Input]) -> Option<&Text> {
         batch.iter().find_map(|input| match input {

@@ -58,7 +58,7 @@ pub use live::{Answer, Incident, IncidentKind, LiveGame, Played, Script, ScriptL
 pub use output::{Destination, FileFormat, Output, Outputs, Replace, is_text_log};
 pub use rebattle_log::Log;
 pub use scenario::{Scenario, ScriptedInput};
-pub use sequence::{Rematch, Sequence, Setup, Takeover, describe_player, take_seats};
+pub use sequence::{Rematch, Sequence, Setup, Takeover, player_entry, take_seats};
 pub use tournament::{
     Schedule, SequenceProgress, Shard, Tournament, TournamentDifference, TournamentIncident, TournamentSetting,
 };

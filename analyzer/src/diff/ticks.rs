@@ -151,8 +151,7 @@ impl DepartureSearch<'_> {
 
 /// A game that is played on its own has a start-up that it lacked in its run. Any effect of that shows in the outcome.
 fn is_started_on_one_side(batch_a: &[Input], batch_b: &[Input]) -> bool {
-    let started = HostAct::Started.into();
-    batch_a.contains(&started) != batch_b.contains(&started)
+    HostAct::start_up_in(batch_a).is_some() != HostAct::start_up_in(batch_b).is_some()
 }
 
 /// Returns a frame's outcome with the log's own events, even if the tick was simulated.

@@ -1,6 +1,6 @@
 //! This module holds the start of each game against the start that the log's seed deals.
 
-use rebattle_engine::{HostAct, Input, Starts, State};
+use rebattle_engine::{HostAct, Starts, State};
 use rebattle_log::{Chunk, Dealer, Log};
 
 use super::flaw::Flaw;
@@ -57,10 +57,9 @@ impl<'a> StartChecker<'a> {
         if !opens_a_run(header) || chunk.game() != header.first_game {
             return Ok(false);
         }
-        let started = Input::from(HostAct::Started);
         let inputs = chunk.inputs()?;
         let batches = inputs.at(chunk.ticks().start);
-        Ok((0..header.robots.len()).any(|robot| !batches(robot).contains(&started)))
+        Ok((0..header.robots.len()).any(|robot| HostAct::start_up_in(batches(robot)).is_none()))
     }
 
     /// Returns the first way in which a chunk's start is not the one that the seed deals.

@@ -1,6 +1,6 @@
 //! Doing to live robots what a host did to recorded ones, between two ticks of a log.
 
-use rebattle_engine::{HostAct, Input, Message, RobotId};
+use rebattle_engine::{Game, HostAct, Input, Message, Robot, RobotId};
 use rebattle_host::{Greeting, Host, HostError};
 use rebattle_robots::protocol::parse_message;
 
@@ -23,13 +23,13 @@ pub(super) struct RecordedTurn {
 impl RecordedTurn {
     /// Reads a turn from the robot's batch for the tick that follows it, which is a tick of `game`.
     pub fn of(robot: RobotId, batch: &[Input], first_seed: u64, game: u32) -> RecordedTurn {
-        let started_at = batch.iter().position(|input| input.act() == Some(&HostAct::Started));
-        let (turn, start_up) = batch.split_at(started_at.unwrap_or(batch.len()));
+        let start_up = HostAct::start_up_in(batch);
+        let turn = &batch[..batch.len() - start_up.map_or(0, <[Input]>::len)];
         RecordedTurn {
             robot,
             told: sent_by_the_host(turn),
             is_disqualified: turn.contains(&HostAct::Disqualified.into()),
-            greeting: started_at.map(|_| Greeting {
+            greeting: start_up.map(|start_up| Greeting {
                 robot,
                 seed: seed_in_game(first_seed, game),
                 messages: sent_by_the_host(start_up),
@@ -60,6 +60,12 @@ pub(super) fn follow_turn<'a>(
         host.start(&greetings, keep_going)?;
     }
     Ok(())
+}
+
+/// Returns what each robot that joins a game under way is told. The living get what tick 0 told them.
+pub(super) fn announcements(game: &Game) -> Vec<Vec<Message>> {
+    let announcement_for = |robot: &Robot| game.announcement().filter(|_| robot.is_alive()).collect();
+    game.state().robots.iter().map(announcement_for).collect()
 }
 
 fn sent_by_the_host(batch: &[Input]) -> Vec<Message> {

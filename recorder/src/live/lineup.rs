@@ -5,7 +5,7 @@ use rebattle_host::{Greeting, Host, Hosting, Player, RobotRemark};
 use rebattle_log::{GameTick, RobotEntry};
 use rebattle_robots::{Introduction, Note};
 
-use super::following::{RecordedTurn, follow_turn, seed_in_game};
+use super::following::{RecordedTurn, announcements, follow_turn, seed_in_game};
 use super::incidents::{Incident, Incidents};
 use super::referee::{KeepGoing, KillPolicy, Referee};
 use super::seat::{Script, Seat};
@@ -211,15 +211,8 @@ impl Lineup {
                 }
             }
         }
-        let announcement = Vec::from_iter(game.announcement());
-        let messages = |index: usize| {
-            if game.state().robots[index].is_alive() {
-                &announcement[..]
-            } else {
-                &[]
-            }
-        };
-        self.take_turns(messages, keep_going)?;
+        let announcements = announcements(game);
+        self.take_turns(|index| &announcements[index], keep_going)?;
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 use rebattle_engine::{Game, HostAct, Input, Message, RobotId, State};
 use rebattle_log::{GameTick, Log, Replay, Selection, StateSource, Upcoming};
 
+use super::following::announcements;
 use super::incidents::IncidentKind;
 use super::lineup::Lineup;
 use super::referee::KeepGoing;
@@ -114,13 +115,15 @@ impl<'a> Rehearsal<'a> {
 
         for robot in self.lineup.robots() {
             let batch = &self.lineup.batches()[robot.index()];
-            let Some(start_up) = start_up_in(batch) else { continue };
+            let Some(start_up) = HostAct::start_up_in(batch) else {
+                continue;
+            };
             self.followers[robot.index()] = Follower {
                 rotation_reports: rotation_reports_asked_for(start_up),
                 ..Follower::default()
             };
             // A log shows where a robot in this process was started only if the recorded robot was started there.
-            if !self.lineup.is_program(robot) && start_up_in(recorded(robot.index())).is_none() {
+            if !self.lineup.is_program(robot) && HostAct::start_up_in(recorded(robot.index())).is_none() {
                 self.lineup.replace_batch(robot, Vec::new());
             }
         }
@@ -130,14 +133,8 @@ impl<'a> Rehearsal<'a> {
     /// Tells robots that have just been started what tick 0 would have told them.
     fn announce_game_under_way(&mut self, next: &Upcoming, keep_going: KeepGoing) -> Result<()> {
         let world = next.chunk.log().world(next.chunk.label().arena)?;
-        let announcement = Vec::from_iter(Game::new(world, next.state_before.clone())?.announcement());
-        let messages = |index: usize| {
-            if next.state_before.robots[index].is_alive() {
-                &announcement[..]
-            } else {
-                &[]
-            }
-        };
+        let announcements = announcements(&Game::new(world, next.state_before.clone())?);
+        let messages = |index: usize| &announcements[index][..];
         self.lineup
             .follow(next.at.game, messages, |_| &[], |_| false, keep_going)
     }
@@ -166,7 +163,7 @@ impl<'a> Rehearsal<'a> {
             {
                 self.lineup.replace_batch(robot, vec![exit.clone()]);
             }
-            let is_starting_up = start_up_in(&self.lineup.batches()[index]).is_some();
+            let is_starting_up = HostAct::start_up_in(&self.lineup.batches()[index]).is_some();
             if follower.rotation_reports != recorded_reports[index]
                 && !is_starting_up
                 && let Some(incidents) = self.lineup.incidents_of(robot)
@@ -179,10 +176,4 @@ impl<'a> Rehearsal<'a> {
 
 fn rotation_reports_in(state: &State) -> Vec<u32> {
     state.robots.iter().map(|robot| robot.rotation_reports).collect()
-}
-
-/// Returns what follows a robot's start in a batch, if the robot was started there.
-fn start_up_in(batch: &[Input]) -> Option<&[Input]> {
-    let start = batch.iter().position(|input| input.act() == Some(&HostAct::Started))?;
-    Some(&batch[start..])
 }

@@ -22,4 +22,4 @@ pub use seating::take_seats;
 pub use setup::Setup;
 pub use takeover::Takeover;
 pub(crate) use version::Version;
-pub use version::describe_player;
+pub use version::player_entry;

@@ -110,7 +110,7 @@ impl Version {
 }
 
 /// Returns what a log would record of an entrant.
-pub fn describe_player(entrant: &Entrant) -> Result<PlayerEntry> {
+pub fn player_entry(entrant: &Entrant) -> Result<PlayerEntry> {
     Ok(Version::of(entrant, &Confinement::default())?.entry)
 }
 

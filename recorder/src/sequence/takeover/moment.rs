@@ -106,5 +106,5 @@ fn starts_every_robot(chunk: &Chunk) -> Result<bool> {
     }
     let inputs = chunk.inputs()?;
     let mut batches = (0..chunk.log().header.robots.len()).map(inputs.at(chunk.ticks().start));
-    Ok(batches.all(|batch| batch.contains(&HostAct::Started.into())))
+    Ok(batches.all(|batch| HostAct::start_up_in(batch).is_some()))
 }
